@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tidings</groupId>
+    <artifactId>tidings-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>tidings-sql</artifactId>
+  <name>Tidings SQL transport</name>
+  <description>Queues, subscriptions, jobs, the outbox and the inbox in a relational database.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-conformance</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-test-services</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

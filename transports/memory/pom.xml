@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tidings</groupId>
+    <artifactId>tidings-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>tidings-memory</artifactId>
+  <name>Tidings memory transport</name>
+  <description>Bounded in-process queues and subscriptions.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-conformance</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
