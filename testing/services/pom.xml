@@ -12,4 +12,16 @@
   <artifactId>tidings-test-services</artifactId>
   <name>Tidings test services</name>
   <description>Real databases and brokers on loopback, for this project's own tests and benchmarks.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+  </dependencies>
 </project>
