@@ -19,6 +19,11 @@
       <artifactId>tidings-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.tidings</groupId>
       <artifactId>tidings-conformance</artifactId>
       <scope>test</scope>
