@@ -38,8 +38,9 @@ final class Buffer {
     /** When the last receiver closed, or else when the buffer was made. */
     Instant idleSince;
 
-    private final PriorityQueue<Stored> delayed = new PriorityQueue<>(
-            Comparator.<Stored, Instant>comparing(message -> message.due).thenComparingLong(message -> message.sequence));
+    private final PriorityQueue<Stored> delayed =
+            new PriorityQueue<>(Comparator.<Stored, Instant>comparing(message -> message.due)
+                    .thenComparingLong(message -> message.sequence));
     private final KeyGate<Stored> gate = new KeyGate<>();
     private final List<ArrayDeque<Stored>> lanes =
             Stream.generate(ArrayDeque<Stored>::new).limit(PRIORITIES).toList();
@@ -70,7 +71,8 @@ final class Buffer {
         return deleted;
     }
 
-    @Nullable Instant nextDue() {
+    @Nullable
+    Instant nextDue() {
         Stored next = delayed.peek();
         return next == null ? null : next.due;
     }

@@ -58,8 +58,8 @@ final class Intake {
                 Stored message = buffer.unschedule(token, now).orElse(null);
                 if (message != null) {
                     waiting = true;
-                    transaction.ifPresent(open -> open.afterRollback(
-                            () -> broker.change(() -> buffer.add(message, context.clock().instant()))));
+                    transaction.ifPresent(open -> open.afterRollback(() -> broker.change(
+                            () -> buffer.add(message, context.clock().instant()))));
                 }
             }
             return waiting;
@@ -99,7 +99,10 @@ final class Intake {
 
     /** Reserves nothing, as a transaction could then wait for its own room. So a commit may overstep the capacity. */
     private void storeAfterCommit(
-            ITransaction transaction, Address destination, List<OutgoingMessage> messages, @Nullable Schedule schedule) {
+            ITransaction transaction,
+            Address destination,
+            List<OutgoingMessage> messages,
+            @Nullable Schedule schedule) {
         broker.change(() -> {
             if (context.createsTopology() && destination instanceof Address.Queue) {
                 broker.create(destination, context.clock().instant());
@@ -165,7 +168,8 @@ final class Intake {
                 patience = broker.roomFreed.awaitNanos(patience);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new MessagingException("Interrupted while " + fullest.source + " was full. " + outcome(stored), e);
+                throw new MessagingException(
+                        "Interrupted while " + fullest.source + " was full. " + outcome(stored), e);
             }
         }
         throw new MessagingException("The memory transport is closed. " + outcome(stored));
@@ -175,7 +179,8 @@ final class Intake {
         int parked = buffer.deadLetters.size();
         return new MessagingException(("The %s is full: it holds %d messages and %d dead letters, with no room for %d"
                         + " more. %s Consume it, replay or delete its dead letters, or raise tidings.memory.capacity from %d.")
-                .formatted(buffer.source, buffer.size() - parked, parked, needed, outcome(stored), settings.capacity()));
+                .formatted(
+                        buffer.source, buffer.size() - parked, parked, needed, outcome(stored), settings.capacity()));
     }
 
     private static String outcome(int stored) {

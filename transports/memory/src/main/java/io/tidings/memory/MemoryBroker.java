@@ -64,7 +64,8 @@ public final class MemoryBroker {
             Buffer buffer = new Buffer(source, lock.newCondition(), now);
             buffers.put(source, buffer);
             if (source instanceof Address.Subscription subscription) {
-                topics.computeIfAbsent(subscription.topic(), topic -> new ArrayList<>()).add(buffer);
+                topics.computeIfAbsent(subscription.topic(), topic -> new ArrayList<>())
+                        .add(buffer);
             }
         }
     }
@@ -80,7 +81,8 @@ public final class MemoryBroker {
         }
     }
 
-    @Nullable Buffer find(Address.Source source) {
+    @Nullable
+    Buffer find(Address.Source source) {
         return buffers.get(source);
     }
 

@@ -40,7 +40,8 @@ final class MemoryFeed implements IMessageFeed {
             while (!receiver.isClosed()) {
                 receiver.receive(Integer.MAX_VALUE, Long.MAX_VALUE, WAIT).forEach(sink::accept);
                 if (Thread.currentThread().isInterrupted()) {
-                    throw new MessagingException("The thread that reads " + receiver.buffer.source + " was interrupted.");
+                    throw new MessagingException(
+                            "The thread that reads " + receiver.buffer.source + " was interrupted.");
                 }
             }
         } catch (RuntimeException e) {
