@@ -5,7 +5,7 @@ package io.tidings.spi;
  * {@code complete}, {@code schedule} and {@code cancel} take effect if and only if it commits, and need no second
  * connection. So such a send creates a missing queue itself if {@link ITransportContext#createsTopology()}.
  *
- * <p>The core suspends the transaction around every other call, and around all calls to any other transport, unless a
- * capability says otherwise.
+ * <p>The core suspends the transaction around every other call, unless a capability says otherwise. A transport
+ * without this capability ignores transactions.
  */
 public interface ISupportsTransactions {}

@@ -1,0 +1,13 @@
+package io.tidings.core.dispatch;
+
+import io.tidings.Address;
+import io.tidings.core.send.MessageIds;
+import io.tidings.spi.Settings;
+import java.util.function.Supplier;
+
+/**
+ * A handler on one source, with that source's settings applied.
+ *
+ * @param enabled false if the configuration has it start paused
+ */
+record Binding(Address.Source source, Handler handler, boolean enabled) {}

@@ -1,0 +1,58 @@
+package io.tidings.core.loop;
+
+import io.tidings.spi.Envelope;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+import io.tidings.core.host.IMessageObserver.Result;
+
+/** What is to become of a delivery. */
+public sealed interface Outcome {
+    Outcome COMPLETE = new Complete();
+    Outcome COMMITTED = new Committed();
+    Outcome RELEASE = new Release();
+
+    /** What it counts as once it has taken effect. */
+    Result result();
+
+    /** What is kept of the message, if that differs from what was delivered. */
+    default @Nullable Envelope envelope() {
+        return null;
+    }
+
+    record Complete() implements Outcome {
+        @Override
+        public Result result() {
+            return Result.COMPLETED;
+        }
+    }
+
+    /** The handler's transaction has completed it already. */
+    record Committed() implements Outcome {
+        @Override
+        public Result result() {
+            return Result.COMPLETED;
+        }
+    }
+
+    /** It goes back untouched. */
+    record Release() implements Outcome {
+        @Override
+        public Result result() {
+            return Result.RELEASED;
+        }
+    }
+
+    /** It comes back after a delay, with other headers. */
+    record Redeliver(@Override Envelope envelope, Duration delay, @Override Result result) implements Outcome {}
+
+    record Park(@Override Envelope envelope) implements Outcome {
+        @Override
+        public Result result() {
+            return Result.PARKED;
+        }
+    }
+
+    /** A copy is stored elsewhere, and then it is completed. */
+    record Forward(@Override Envelope envelope, Runnable store, @Override Result result) implements Outcome {}
+}

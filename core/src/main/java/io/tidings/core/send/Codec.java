@@ -1,0 +1,65 @@
+package io.tidings.core.send;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidings.InvalidMessageException;
+import io.tidings.core.host.IHost;
+import io.tidings.core.host.SafeText;
+import io.tidings.spi.IMessageSerializer;
+import java.lang.reflect.Type;
+import org.jspecify.annotations.Nullable;
+
+import io.tidings.core.json.JsonSerializer;
+
+/** The application's serializer, or else JSON, with its failures turned into errors that name the type. */
+public final class Codec {
+    private final IHost host;
+    private volatile @Nullable IMessageSerializer serializer;
+
+    public Codec(IHost host) {
+        this.host = host;
+    }
+
+    /** Reads a body. {@code byte[]} stands for the body itself. */
+    public Object read(byte[] body, Type type) {
+        if (type.equals(byte[].class)) {
+            return body.clone(); // a handler must not be able to change what is retried or parked
+        }
+        IMessageSerializer reader = serializer();
+        try {
+            return requireNonNull(reader.deserialize(body, type), "the body is null");
+        } catch (InvalidMessageException e) {
+            throw e;
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new InvalidMessageException("The body is no " + type.getTypeName() + ": " + SafeText.describe(e), e);
+        }
+    }
+
+    byte[] write(Object message) {
+        if (message instanceof byte[] raw) {
+            return raw.clone();
+        }
+        IMessageSerializer writer = serializer();
+        try {
+            return writer.serialize(message);
+        } catch (InvalidMessageException e) {
+            throw e;
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new InvalidMessageException("A " + message.getClass().getName() + " cannot be serialized: " + SafeText.describe(e), e);
+        }
+    }
+
+    String contentType(Object message) {
+        return message instanceof byte[] ? "application/octet-stream" : serializer().contentType();
+    }
+
+    /** Found on first use, because beans cannot be had while the application deploys. */
+    private IMessageSerializer serializer() {
+        IMessageSerializer found = serializer;
+        if (found == null) {
+            found = host.bean(IMessageSerializer.class).orElseGet(JsonSerializer::new);
+            serializer = found;
+        }
+        return found;
+    }
+}
