@@ -50,7 +50,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-
 import javax.sql.DataSource;
 
 /**
@@ -91,7 +90,8 @@ public final class Messaging implements AutoCloseable {
     }
 
     /** @param preferred transports to use in place of those on the class path with the same names */
-    public Messaging(IHost host, MessagingSetup setup, List<HandlerMethod> methods, List<ITransportProvider> preferred) {
+    public Messaging(
+            IHost host, MessagingSetup setup, List<HandlerMethod> methods, List<ITransportProvider> preferred) {
         Settings settings = host.settings();
         Providers providers = new Providers(host.classLoader(), preferred);
         SettingKeys.check(settings, providers.settingKeys());
@@ -162,7 +162,9 @@ public final class Messaging implements AutoCloseable {
         steps.add(() -> receiver.close(Deadline.after(LAST_SENDS)));
         steps.add(() -> requests.close(Deadline.after(LAST_SENDS)));
         steps.add(() -> sender.flush(deadline.hasPassed() ? Deadline.after(LAST_SENDS) : deadline));
-        outbox.map(Outbox::relay).ifPresent(relay -> steps.addAll(List.of(relay::stop, () -> relay.awaitStop(Deadline.after(LAST_SENDS)))));
+        outbox.map(Outbox::relay)
+                .ifPresent(
+                        relay -> steps.addAll(List.of(relay::stop, () -> relay.awaitStop(Deadline.after(LAST_SENDS)))));
         connections().forEach(connection -> steps.add(connection::close));
         steps.add(environment.threads()::stop);
         for (Runnable step : steps) {
@@ -225,7 +227,10 @@ public final class Messaging implements AutoCloseable {
     private void checkDataSources() {
         for (String key : List.of("sql.datasource", "store.datasource")) {
             try {
-                environment.settings().text(key).ifPresent(name -> environment.host().lookup(name, DataSource.class));
+                environment
+                        .settings()
+                        .text(key)
+                        .ifPresent(name -> environment.host().lookup(name, DataSource.class));
             } catch (ConfigurationException e) {
                 throw new ConfigurationException(Settings.PREFIX + key + ": " + e.getMessage(), e);
             }

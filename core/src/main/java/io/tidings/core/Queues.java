@@ -27,7 +27,12 @@ final class Queues implements IQueue {
     private final PullReceiver receiver;
     private final Requests requests;
 
-    Queues(Routes<Address.Queue> routes, Sender sender, ConsumerHandles handles, PullReceiver receiver, Requests requests) {
+    Queues(
+            Routes<Address.Queue> routes,
+            Sender sender,
+            ConsumerHandles handles,
+            PullReceiver receiver,
+            Requests requests) {
         this.routes = routes;
         this.sender = sender;
         this.handles = handles;

@@ -61,14 +61,16 @@ public final class SettingKeys {
      * transport that is not deployed, or be a variable that a platform sets, such as {@code TIDINGS_SERVICE_HOST}.
      */
     static void check(Settings settings, Set<String> ofTransports) {
-        List<String> real = Stream.concat(COMMON.stream(), ofTransports.stream()).sorted().toList();
+        List<String> real =
+                Stream.concat(COMMON.stream(), ofTransports.stream()).sorted().toList();
         for (String key : settings.keys()) {
             if (settings.text(key).isEmpty() || real.stream().anyMatch(pattern -> isRead(settings, key, pattern))) {
                 continue;
             }
             String dotted = Settings.dotted(key);
             String nearest = Collections.min(real, Comparator.comparingInt(pattern -> distance(dotted, pattern)));
-            String problem = Settings.PREFIX + SafeText.line(key) + " is not a setting. The nearest one is " + Settings.PREFIX + nearest + ".";
+            String problem = Settings.PREFIX + SafeText.line(key) + " is not a setting. The nearest one is "
+                    + Settings.PREFIX + nearest + ".";
             if (distance(dotted, nearest) <= TYPO_DISTANCE) {
                 throw new ConfigurationException(problem);
             }
@@ -93,7 +95,10 @@ public final class SettingKeys {
     }
 
     private static Pattern regex(String pattern, UnaryOperator<String> spelling) {
-        return Pattern.compile(Stream.of(pattern.split("\\*", -1)).map(spelling).map(Pattern::quote).collect(Collectors.joining("(.+)")));
+        return Pattern.compile(Stream.of(pattern.split("\\*", -1))
+                .map(spelling)
+                .map(Pattern::quote)
+                .collect(Collectors.joining("(.+)")));
     }
 
     /** The edit distance, where the pattern's {@code *} takes any text for free. */
@@ -106,7 +111,9 @@ public final class SettingKeys {
             for (int i = 1; i < row.length; i++) {
                 row[i] = wanted == '*'
                         ? Math.min(above[i - 1], row[i - 1])
-                        : Math.min(above[i - 1] + (key.charAt(i - 1) == wanted ? 0 : 1), Math.min(above[i], row[i - 1]) + 1);
+                        : Math.min(
+                                above[i - 1] + (key.charAt(i - 1) == wanted ? 0 : 1),
+                                Math.min(above[i], row[i - 1]) + 1);
             }
         }
         return row[key.length()];

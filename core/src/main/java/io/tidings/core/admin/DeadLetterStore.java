@@ -37,7 +37,10 @@ public final class DeadLetterStore implements IDeadLetterStore {
 
     @Override
     public int replay(Collection<DeadLetter> letters) {
-        return letters.isEmpty() ? 0 : call(sink -> sink.replayDeadLetters(letters.stream().distinct().toList()));
+        return letters.isEmpty()
+                ? 0
+                : call(sink ->
+                        sink.replayDeadLetters(letters.stream().distinct().toList()));
     }
 
     @Override
@@ -47,7 +50,10 @@ public final class DeadLetterStore implements IDeadLetterStore {
 
     @Override
     public int delete(Collection<DeadLetter> letters) {
-        return letters.isEmpty() ? 0 : call(sink -> sink.deleteDeadLetters(letters.stream().distinct().toList()));
+        return letters.isEmpty()
+                ? 0
+                : call(sink ->
+                        sink.deleteDeadLetters(letters.stream().distinct().toList()));
     }
 
     @Override
@@ -75,7 +81,10 @@ public final class DeadLetterStore implements IDeadLetterStore {
         }
         for (DeadLetterQuery page = query.withPage(0, PAGE); ; page = page.nextPage()) {
             List<DeadLetter> letters = list(page);
-            Optional<Address.Source> next = letters.stream().map(DeadLetter::source).filter(source -> !done.contains(source)).findFirst();
+            Optional<Address.Source> next = letters.stream()
+                    .map(DeadLetter::source)
+                    .filter(source -> !done.contains(source))
+                    .findFirst();
             if (next.isPresent() || letters.size() < PAGE) {
                 return next.orElse(null);
             }
@@ -83,7 +92,9 @@ public final class DeadLetterStore implements IDeadLetterStore {
     }
 
     private Set<Address.Source> known(DeadLetterQuery query) {
-        return query.source() != null ? Set.of(query.source()) : connection.destinations().knownSources();
+        return query.source() != null
+                ? Set.of(query.source())
+                : connection.destinations().knownSources();
     }
 
     private <T> T call(Function<ISupportsDeadLetter, T> operation) {

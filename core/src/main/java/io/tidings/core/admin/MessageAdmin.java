@@ -43,7 +43,10 @@ public final class MessageAdmin implements IMessageAdmin {
         this.connection = connection;
         this.consumers = consumers;
         this.direct = direct;
-        this.idleAfter = environment.settings().positiveDuration("idle-subscription-after").orElse(Duration.ofDays(1));
+        this.idleAfter = environment
+                .settings()
+                .positiveDuration("idle-subscription-after")
+                .orElse(Duration.ofDays(1));
     }
 
     /** Logs idle subscriptions from time to time, until the core's threads stop. */
@@ -72,14 +75,17 @@ public final class MessageAdmin implements IMessageAdmin {
     @Override
     public List<SourceStatus> sources() {
         ISupportsInspection inspection = connection.require(ISupportsInspection.class, "inspection");
-        return connection.call(() -> inspection.inspect(connection.destinations().knownSources()));
+        return connection.call(
+                () -> inspection.inspect(connection.destinations().knownSources()));
     }
 
     @Override
     public List<SourceStatus> idleSubscriptions(Duration idleFor) {
         return sources().stream()
                 .filter(status -> status.source() instanceof Address.Subscription)
-                .filter(status -> status.idleFor() != null && !status.idleFor().isZero() && status.idleFor().compareTo(idleFor) >= 0)
+                .filter(status -> status.idleFor() != null
+                        && !status.idleFor().isZero()
+                        && status.idleFor().compareTo(idleFor) >= 0)
                 .toList();
     }
 
@@ -90,7 +96,8 @@ public final class MessageAdmin implements IMessageAdmin {
         }
         // A misspelt target must not be created, and then keep the backlog where nobody looks.
         connection.run(() -> connection.destinations().requireExisting(from, to));
-        return connection.capability(ISupportsBacklogMove.class)
+        return connection
+                .capability(ISupportsBacklogMove.class)
                 .map(mover -> connection.call(() -> mover.moveBacklog(from, to)))
                 .orElseGet(() -> resend(from, to));
     }
@@ -98,7 +105,8 @@ public final class MessageAdmin implements IMessageAdmin {
     @Override
     public void deleteSubscription(Address.Subscription subscription) {
         if (consumers.loopOf(subscription).isPresent()) {
-            throw new IllegalStateException("This node consumes " + subscription + ", and would declare it again. Remove its handlers first.");
+            throw new IllegalStateException(
+                    "This node consumes " + subscription + ", and would declare it again. Remove its handlers first.");
         }
         ISupportsProvisioning provisioning = connection.require(ISupportsProvisioning.class, "deleting a subscription");
         connection.destinations().withdraw(subscription);
@@ -106,11 +114,17 @@ public final class MessageAdmin implements IMessageAdmin {
     }
 
     private long resend(Address.Source from, Address.Source to) {
-        PullSource source = new PullSource(DestinationDeclaration.of(from), connection, environment, IMessageObserver.NONE);
+        PullSource source =
+                new PullSource(DestinationDeclaration.of(from), connection, environment, IMessageObserver.NONE);
         long moved = 0;
         try {
             for (List<Lease> batch = take(source); !batch.isEmpty(); batch = take(source)) {
-                direct.send(to, batch.stream().map(lease -> OutgoingMessage.of(lease.delivery().envelope())).toList());
+                direct.send(
+                        to,
+                        batch.stream()
+                                .map(lease ->
+                                        OutgoingMessage.of(lease.delivery().envelope()))
+                                .toList());
                 batch.forEach(lease -> lease.settle(Outcome.COMPLETE));
                 moved += batch.size();
             }
@@ -126,13 +140,19 @@ public final class MessageAdmin implements IMessageAdmin {
 
     private void reportIdle() {
         if (connection.connector().isConnected()) {
-            idleSubscriptions(idleAfter).forEach(status -> LOG.log(Level.WARNING, "Nobody has consumed " + status.source() + " for "
-                    + status.idleFor() + ", and " + status.backlog() + " message(s) wait in it. If its bean was renamed or removed, move"
-                    + " the backlog or delete it through IMessageAdmin."));
+            idleSubscriptions(idleAfter)
+                    .forEach(status -> LOG.log(
+                            Level.WARNING,
+                            "Nobody has consumed " + status.source() + " for "
+                                    + status.idleFor() + ", and " + status.backlog()
+                                    + " message(s) wait in it. If its bean was renamed or removed, move"
+                                    + " the backlog or delete it through IMessageAdmin."));
         }
     }
 
     private ReceiveLoop loopOf(Address.Source source) {
-        return consumers.loopOf(source).orElseThrow(() -> new IllegalArgumentException("This node does not consume " + source + "."));
+        return consumers
+                .loopOf(source)
+                .orElseThrow(() -> new IllegalArgumentException("This node does not consume " + source + "."));
     }
 }

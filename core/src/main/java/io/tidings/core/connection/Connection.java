@@ -1,13 +1,13 @@
 package io.tidings.core.connection;
 
+import io.tidings.Address;
+import io.tidings.MessagingException;
 import io.tidings.TransportUnavailableException;
 import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
 import io.tidings.spi.IMessageTransport;
-import io.tidings.spi.ISupportsTransactions;
-import io.tidings.Address;
-import io.tidings.MessagingException;
 import io.tidings.spi.ISupportsProvisioning;
+import io.tidings.spi.ISupportsTransactions;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Optional;
@@ -63,7 +63,8 @@ public final class Connection implements AutoCloseable {
 
     /** Makes the error that names both this transport and what it cannot do. */
     public UnsupportedOperationException unsupported(String feature, String remedy) {
-        return new UnsupportedOperationException(("The " + name + " does not support " + feature + ". " + remedy).strip());
+        return new UnsupportedOperationException(
+                ("The " + name + " does not support " + feature + ". " + remedy).strip());
     }
 
     /** Calls the transport outside any transaction. Through an outage, it waits and repeats the call for a bounded time. */

@@ -1,5 +1,6 @@
 package io.tidings.core.connection;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tidings.ConfigurationException;
@@ -52,9 +53,13 @@ public final class Connector {
         this.name = name;
         this.connect = connect;
         this.threads = environment.threads();
-        this.initialDelay = environment.settings().positiveDuration("reconnect.initial-delay").orElse(Duration.ofSeconds(1));
+        this.initialDelay = environment
+                .settings()
+                .positiveDuration("reconnect.initial-delay")
+                .orElse(Duration.ofSeconds(1));
         this.backoff = IBackoff.exponential(initialDelay, MAX_DELAY);
-        this.maxAttempts = environment.settings().integer("reconnect.max-attempts", 0).orElse(0);
+        this.maxAttempts =
+                environment.settings().integer("reconnect.max-attempts", 0).orElse(0);
     }
 
     public boolean isConnected() {
@@ -64,9 +69,10 @@ public final class Connector {
     /** Why it is not connected, or null if it is. */
     public @Nullable String problem() {
         RuntimeException failure = lastFailure;
-        return switch (state.get()) {
+        return switch (requireNonNull(state.get())) {
             case UP -> null;
-            case DOWN -> "The " + name + " is not connected" + (failure == null ? " yet." : ": " + SafeText.describe(failure));
+            case DOWN ->
+                "The " + name + " is not connected" + (failure == null ? " yet." : ": " + SafeText.describe(failure));
             case GIVEN_UP -> "The " + name + " is not connected, and tidings.reconnect.max-attempts are used up.";
             case STOPPED -> "The " + name + " has been stopped with its application.";
         };
@@ -102,8 +108,11 @@ public final class Connector {
 
     void awaitConnected(Deadline deadline) {
         while (!isConnected()) {
-            if (state.get() != State.DOWN || deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
-                throw new TransportUnavailableException(requireNonNullElse(problem(), "The " + name + " was not connected in time."), lastFailure);
+            if (state.get() != State.DOWN
+                    || deadline.hasPassed()
+                    || Thread.currentThread().isInterrupted()) {
+                throw new TransportUnavailableException(
+                        requireNonNullElse(problem(), "The " + name + " was not connected in time."), lastFailure);
             }
             if (attempting.get()) {
                 changed.await(() -> state.get() != State.DOWN || !attempting.get(), deadline);
@@ -111,7 +120,8 @@ public final class Connector {
                 tryNow();
             } else {
                 Deadline turn = nextAttempt;
-                changed.await(() -> state.get() != State.DOWN, turn.nanoTime() - deadline.nanoTime() < 0 ? turn : deadline);
+                changed.await(
+                        () -> state.get() != State.DOWN, turn.nanoTime() - deadline.nanoTime() < 0 ? turn : deadline);
             }
         }
     }
@@ -141,7 +151,10 @@ public final class Connector {
             Duration wait = backoff.after(attempt);
             turn = Deadline.after(wait);
             if (attempt == maxAttempts && state.compareAndSet(State.DOWN, State.GIVEN_UP)) {
-                LOG.log(Level.ERROR, problem() + " Nothing is sent or received until the application restarts.", lastFailure);
+                LOG.log(
+                        Level.ERROR,
+                        problem() + " Nothing is sent or received until the application restarts.",
+                        lastFailure);
                 changed.raise();
             } else if (state.get() == State.DOWN && lastFailure != null) {
                 LOG.log(Level.WARNING, problem() + " The next attempt is in " + wait.toMillis() + " ms.");

@@ -3,11 +3,11 @@ package io.tidings.core.connection;
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
-import io.tidings.spi.IMessageTransport;
-import io.tidings.spi.ISupportsProvisioning;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.SourceStatus;
+import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ISupportsInspection;
+import io.tidings.spi.ISupportsProvisioning;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -80,7 +80,8 @@ public final class Destinations {
 
     /** Throws a {@link ConfigurationException} that names every destination that is not as declared. */
     public void validate(List<DestinationDeclaration> declarations) {
-        List<DestinationDeclaration> durable = declarations.stream().filter(declared -> !declared.temporary()).toList();
+        List<DestinationDeclaration> durable =
+                declarations.stream().filter(declared -> !declared.temporary()).toList();
         List<String> problems = provisioning == null || durable.isEmpty() ? List.of() : provisioning.validate(durable);
         if (!problems.isEmpty()) {
             throw new ConfigurationException("The topology is not as declared. " + String.join(" ", problems));
@@ -90,7 +91,9 @@ public final class Destinations {
     /** Throws unless the sources exist. A transport that cannot be asked is believed. */
     public void requireExisting(Address.Source... sources) {
         if (inspection != null) {
-            List<Address.Source> existing = inspection.inspect(Set.of(sources)).stream().map(SourceStatus::source).toList();
+            List<Address.Source> existing = inspection.inspect(Set.of(sources)).stream()
+                    .map(SourceStatus::source)
+                    .toList();
             for (Address.Source source : sources) {
                 if (!existing.contains(source)) {
                     throw new DestinationNotFoundException(source);
@@ -112,7 +115,9 @@ public final class Destinations {
 
     private void putInPlace(List<DestinationDeclaration> declarations) {
         // Nobody could have made a temporary subscription beforehand.
-        ensure(declarations.stream().filter(declared -> mode == TopologyMode.ENSURE || declared.temporary()).toList());
+        ensure(declarations.stream()
+                .filter(declared -> mode == TopologyMode.ENSURE || declared.temporary())
+                .toList());
         if (inPlace.size() > REMEMBERED) {
             inPlace.clear();
         }

@@ -9,11 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-
-import java.util.ServiceLoader;
 
 /** The transports that the application has on its class path. */
 public final class Providers {
@@ -23,14 +22,16 @@ public final class Providers {
 
     /** @param preferred providers that are used in place of those found under the same names */
     public Providers(ClassLoader classLoader, List<ITransportProvider> preferred) {
-        ServiceLoader.load(ITransportProvider.class, classLoader).forEach(provider -> byName.put(provider.name(), provider));
+        ServiceLoader.load(ITransportProvider.class, classLoader)
+                .forEach(provider -> byName.put(provider.name(), provider));
         preferred.forEach(provider -> byName.put(provider.name(), provider));
     }
 
     /** Makes the transport that {@code tidings.transport} names. */
     public Connection transport(Environment environment) {
         Settings settings = environment.settings();
-        String name = settings.required("transport", "one of " + String.join(", ", byName.keySet())).toLowerCase(Locale.ROOT);
+        String name = settings.required("transport", "one of " + String.join(", ", byName.keySet()))
+                .toLowerCase(Locale.ROOT);
         ITransportProvider provider = find(name, "tidings.transport is '" + name + "'");
         return connection(provider, name + " transport", environment, settings, TopologyMode.of(settings));
     }
@@ -40,19 +41,23 @@ public final class Providers {
         Settings settings = environment.settings();
         Optional<String> sqlDataSource = settings.text("sql.datasource");
         return settings.text("store.datasource").or(() -> sqlDataSource).map(dataSource -> {
-            boolean onSql = settings.text("transport").filter("sql"::equalsIgnoreCase).isPresent();
+            boolean onSql =
+                    settings.text("transport").filter("sql"::equalsIgnoreCase).isPresent();
             if (onSql && sqlDataSource.equals(Optional.of(dataSource))) {
                 return transport;
             }
             ITransportProvider sql = find("sql", "The datasource '" + dataSource + "' is configured as the store");
             // The store's queues are the core's own, so tidings.topology has no say in them.
-            return connection(sql, "SQL store", environment, settings.with("sql.datasource", dataSource), TopologyMode.ENSURE);
+            return connection(
+                    sql, "SQL store", environment, settings.with("sql.datasource", dataSource), TopologyMode.ENSURE);
         });
     }
 
     /** The keys that any of the transports reads. */
     public Set<String> settingKeys() {
-        return byName.values().stream().flatMap(provider -> provider.settingKeys().stream()).collect(Collectors.toSet());
+        return byName.values().stream()
+                .flatMap(provider -> provider.settingKeys().stream())
+                .collect(Collectors.toSet());
     }
 
     private ITransportProvider find(String name, String need) {
@@ -62,12 +67,17 @@ public final class Providers {
         }
         throw new ConfigurationException(
                 SHIPPED.contains(name)
-                        ? need + ", but io.tidings:tidings-" + name + " is not among the application's dependencies. Add it."
+                        ? need + ", but io.tidings:tidings-" + name
+                                + " is not among the application's dependencies. Add it."
                         : need + ". Set it to one of " + String.join(", ", byName.keySet()) + ".");
     }
 
     private static Connection connection(
-            ITransportProvider provider, String name, Environment environment, Settings settings, TopologyMode topology) {
+            ITransportProvider provider,
+            String name,
+            Environment environment,
+            Settings settings,
+            TopologyMode topology) {
         IMessageTransport transport = provider.create(new TransportContext(environment, settings, topology));
         return new Connection(name, transport, new Destinations(transport, topology), environment);
     }

@@ -29,7 +29,8 @@ final class TransportContext implements ITransportContext {
         this.environment = environment;
         this.settings = settings;
         this.topology = topology;
-        this.deduplicationWindow = settings.positiveDuration("deduplication-window").orElse(Duration.ofMinutes(10));
+        this.deduplicationWindow =
+                settings.positiveDuration("deduplication-window").orElse(Duration.ofMinutes(10));
     }
 
     @Override

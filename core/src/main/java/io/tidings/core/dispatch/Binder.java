@@ -43,7 +43,12 @@ public final class Binder {
         BindingChecks checks = new BindingChecks(router, types);
         for (HandlerMethod method : methods) {
             naming(method, () -> {
-                Handler handler = new Handler(method.name(), method.messageType(), options(method.incoming()), method.transactional(), method.invocation());
+                Handler handler = new Handler(
+                        method.name(),
+                        method.messageType(),
+                        options(method.incoming()),
+                        method.transactional(),
+                        method.invocation());
                 for (Address destination : destinations(method, handler)) {
                     Binding binding = bind(destination, handler, () -> subscriptionOf(method));
                     checks.add(method, binding);
@@ -67,10 +72,15 @@ public final class Binder {
         }
         if (destinations.stream().anyMatch(Address.Queue.class::isInstance)
                 && (options.subscription().isPresent() || options.temporary() || options.ignoreOthers())) {
-            throw new IllegalArgumentException("subscription, temporary and ignoreOthers are for subscribers. A queue has no other copy of a message.");
+            throw new IllegalArgumentException(
+                    "subscription, temporary and ignoreOthers are for subscribers. A queue has no other copy of a message.");
         }
         return destinations.stream()
-                .map(destination -> bind(destination, handler, () -> options.subscription().orElseGet(() -> service(handler).orElse("default"))))
+                .map(destination -> bind(
+                        destination,
+                        handler,
+                        () -> options.subscription()
+                                .orElseGet(() -> service(handler).orElse("default"))))
                 .toList();
     }
 
@@ -106,12 +116,15 @@ public final class Binder {
                     throw unrouted(leaf);
                 }
                 // Work on a queue is not for a handler that wants its own copy on every instance.
-                routed.stream().filter(address -> !incoming.temporary() || address instanceof Address.Topic).forEach(destinations::add);
+                routed.stream()
+                        .filter(address -> !incoming.temporary() || address instanceof Address.Topic)
+                        .forEach(destinations::add);
             }
         }
         boolean subscribes = destinations.stream().anyMatch(Address.Topic.class::isInstance);
         if (!subscribes && (!incoming.subscription().isBlank() || incoming.temporary() || incoming.ignoreOthers())) {
-            throw new ConfigurationException("It sets subscription, temporary or ignoreOthers, but listens to no topic. Name one, or remove them.");
+            throw new ConfigurationException(
+                    "It sets subscription, temporary or ignoreOthers, but listens to no topic. Name one, or remove them.");
         }
         return destinations;
     }
@@ -121,7 +134,9 @@ public final class Binder {
             return method.incoming().subscription().strip();
         }
         String bean = KebabCase.of(method.bean().getSimpleName());
-        return service(method.incoming().temporary(), "it names this subscription").map(service -> service + "." + bean).orElse(bean);
+        return service(method.incoming().temporary(), "it names this subscription")
+                .map(service -> service + "." + bean)
+                .orElse(bean);
     }
 
     private Optional<String> service(Handler handler) {
@@ -136,14 +151,18 @@ public final class Binder {
     }
 
     private static ConsumerOptions options(Incoming incoming) {
-        ConsumerOptions options = ConsumerOptions.defaults().withAckMode(incoming.ack()).withIgnoreOthers(incoming.ignoreOthers()).withTemporary(incoming.temporary());
+        ConsumerOptions options = ConsumerOptions.defaults()
+                .withAckMode(incoming.ack())
+                .withIgnoreOthers(incoming.ignoreOthers())
+                .withTemporary(incoming.temporary());
         options = incoming.maxConcurrency() == 0 ? options : options.withMaxConcurrency(incoming.maxConcurrency());
         return incoming.maxAttempts() == 0 ? options : options.withMaxAttempts(incoming.maxAttempts());
     }
 
     private static ConfigurationException unrouted(Class<?> type) {
-        return new ConfigurationException(type.getTypeName() + " has no route, and its messages would each go by their own class."
-                + " Name the queue or topic, give the type a route, or seal it.");
+        return new ConfigurationException(
+                type.getTypeName() + " has no route, and its messages would each go by their own class."
+                        + " Name the queue or topic, give the type a route, or seal it.");
     }
 
     private static void naming(HandlerMethod method, Runnable step) {

@@ -1,9 +1,6 @@
 package io.tidings.core.dispatch;
 
 import io.tidings.Address;
-import io.tidings.core.send.MessageIds;
-import io.tidings.spi.Settings;
-import java.util.function.Supplier;
 
 /**
  * A handler on one source, with that source's settings applied.

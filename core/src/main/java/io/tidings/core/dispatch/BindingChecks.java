@@ -36,12 +36,15 @@ final class BindingChecks {
         bySource.forEach((source, bound) -> {
             List<Handler> handlers = bound.stream().map(Bound::handler).toList();
             HandlerTable table = new HandlerTable(handlers, types);
-            List<Class<?>> known = types.all().stream().filter(TypeHierarchy::isConcrete).toList();
+            List<Class<?>> known =
+                    types.all().stream().filter(TypeHierarchy::isConcrete).toList();
             if (source instanceof Address.Subscription subscription) {
                 checkCoverage(subscription, handlers, known);
             }
             Address destination = source instanceof Address.Subscription subscription ? subscription.topic() : source;
-            known.stream().filter(type -> router.destinationsOf(type).contains(destination)).forEach(table::find);
+            known.stream()
+                    .filter(type -> router.destinationsOf(type).contains(destination))
+                    .forEach(table::find);
         });
     }
 
@@ -51,21 +54,24 @@ final class BindingChecks {
                 throw new ConfigurationException("It handles the same type as " + other.name() + " on " + subscription
                         + ", so each would miss half the events. Merge them, or give one a subscription of its own.");
             }
-        } else if (method.incoming().subscription().isBlank() && other.incoming().subscription().isBlank()) {
-            throw new ConfigurationException("Its bean and " + other.bean().getName() + " both derive the " + subscription
-                    + ". Rename one, or set subscription in @Incoming.");
+        } else if (method.incoming().subscription().isBlank()
+                && other.incoming().subscription().isBlank()) {
+            throw new ConfigurationException("Its bean and " + other.bean().getName() + " both derive the "
+                    + subscription + ". Rename one, or set subscription in @Incoming.");
         }
     }
 
     private void checkCoverage(Address.Subscription subscription, List<Handler> handlers, List<Class<?>> known) {
         List<String> missed = known.stream()
                 .filter(type -> router.destinationsOf(type).contains(subscription.topic()))
-                .filter(type -> handlers.stream().noneMatch(handler -> handler.options().ignoreOthers() || handler.accepts(type)))
+                .filter(type -> handlers.stream()
+                        .noneMatch(handler -> handler.options().ignoreOthers() || handler.accepts(type)))
                 .map(Class::getName)
                 .toList();
         if (!missed.isEmpty()) {
-            throw new ConfigurationException(handlers.get(0).name() + ": its " + subscription + " also gets " + missed
-                    + ", which it has no handler for. Add handlers for them, or skip them with @Incoming(ignoreOthers = true).");
+            throw new ConfigurationException(
+                    handlers.get(0).name() + ": its " + subscription + " also gets " + missed
+                            + ", which it has no handler for. Add handlers for them, or skip them with @Incoming(ignoreOthers = true).");
         }
     }
 }

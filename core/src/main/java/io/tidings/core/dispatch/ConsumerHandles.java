@@ -31,11 +31,13 @@ public final class ConsumerHandles {
         this.consumers = consumers;
     }
 
-    public <T> IMessageConsumer startConsumer(Routes<Address.Queue> queues, Class<T> type, IMessageHandler<T> handler, ConsumerOptions options) {
+    public <T> IMessageConsumer startConsumer(
+            Routes<Address.Queue> queues, Class<T> type, IMessageHandler<T> handler, ConsumerOptions options) {
         return start(queues, type, handler, options);
     }
 
-    public <T> IMessageSubscription subscribe(Routes<Address.Topic> topics, Class<T> type, IMessageHandler<T> handler, ConsumerOptions options) {
+    public <T> IMessageSubscription subscribe(
+            Routes<Address.Topic> topics, Class<T> type, IMessageHandler<T> handler, ConsumerOptions options) {
         return (IMessageSubscription) start(topics, type, handler, options);
     }
 
@@ -44,13 +46,16 @@ public final class ConsumerHandles {
         open.values().forEach(handle -> handle.closed.countDown());
     }
 
-    private synchronized <T> Handle start(Routes<?> routes, Class<T> type, IMessageHandler<T> handler, ConsumerOptions options) {
-        Request request = new Request(routes, requireNonNull(type, "type"), requireNonNull(handler, "handler"), options);
+    private synchronized <T> Handle start(
+            Routes<?> routes, Class<T> type, IMessageHandler<T> handler, ConsumerOptions options) {
+        Request request =
+                new Request(routes, requireNonNull(type, "type"), requireNonNull(handler, "handler"), options);
         Object key = options.key().isPresent() ? options.key().get() : request;
         Handle running = open.get(key);
         if (running != null) {
             if (!running.request.equals(request)) {
-                throw new IllegalStateException("The consumer '" + key + "' is running with another handler or other options. Close it first, or use another key.");
+                throw new IllegalStateException("The consumer '" + key
+                        + "' is running with another handler or other options. Close it first, or use another key.");
             }
             return running;
         }
@@ -66,7 +71,9 @@ public final class ConsumerHandles {
             attached.forEach(consumers::detach);
             throw e;
         }
-        Handle handle = bindings.get(0).source() instanceof Address.Queue ? new Handle(key, request, bindings) : new Subscriber(key, request, bindings);
+        Handle handle = bindings.get(0).source() instanceof Address.Queue
+                ? new Handle(key, request, bindings)
+                : new Subscriber(key, request, bindings);
         open.put(key, handle);
         return handle;
     }

@@ -5,7 +5,11 @@ import io.tidings.spi.Settings;
 import java.util.Optional;
 
 /** The {@code tidings.consumer.<name>.*} settings of one queue or subscription, which win over what code says. */
-record ConsumerSettings(Optional<Integer> maxConcurrency, Optional<Integer> maxAttempts, Optional<Boolean> ignoreOthers, boolean enabled) {
+record ConsumerSettings(
+        Optional<Integer> maxConcurrency,
+        Optional<Integer> maxAttempts,
+        Optional<Boolean> ignoreOthers,
+        boolean enabled) {
     static ConsumerSettings of(Settings settings, String name) {
         String prefix = "consumer." + name + ".";
         return new ConsumerSettings(
@@ -20,6 +24,7 @@ record ConsumerSettings(Optional<Integer> maxConcurrency, Optional<Integer> maxA
         options = maxConcurrency.map(options::withMaxConcurrency).orElse(options);
         options = maxAttempts.map(options::withMaxAttempts).orElse(options);
         options = ignoreOthers.map(options::withIgnoreOthers).orElse(options);
-        return new Handler(handler.name(), handler.messageType(), options, handler.transactional(), handler.invocation());
+        return new Handler(
+                handler.name(), handler.messageType(), options, handler.transactional(), handler.invocation());
     }
 }

@@ -34,7 +34,12 @@ public final class Consumers {
     private boolean started;
     private boolean stopped;
 
-    public Consumers(Environment environment, Connection connection, Topology topology, MessageTypes types, Dispatcher dispatcher) {
+    public Consumers(
+            Environment environment,
+            Connection connection,
+            Topology topology,
+            MessageTypes types,
+            Dispatcher dispatcher) {
         this.environment = environment;
         this.connection = connection;
         this.topology = topology;
@@ -49,11 +54,13 @@ public final class Consumers {
         topology.declareRoutes();
         bindings.stream().map(Binding::handler).filter(Handler::transactional).forEach(dispatcher.effects()::check);
         try {
-            bindings.stream().collect(Collectors.groupingBy(Binding::source, LinkedHashMap::new, Collectors.toList())).forEach((source, shared) -> {
-                SourceConsumer consumer = create(shared);
-                topology.declare(consumer.declaration());
-                bySource.put(source, consumer);
-            });
+            bindings.stream()
+                    .collect(Collectors.groupingBy(Binding::source, LinkedHashMap::new, Collectors.toList()))
+                    .forEach((source, shared) -> {
+                        SourceConsumer consumer = create(shared);
+                        topology.declare(consumer.declaration());
+                        bySource.put(source, consumer);
+                    });
         } catch (IllegalStateException e) {
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }
@@ -77,7 +84,10 @@ public final class Consumers {
     }
 
     public List<ConsumerStatus> statuses() {
-        return all().stream().map(consumer -> consumer.loop().status(consumer.handlers().stream().map(Handler::name).toList())).toList();
+        return all().stream()
+                .map(consumer -> consumer.loop()
+                        .status(consumer.handlers().stream().map(Handler::name).toList()))
+                .toList();
     }
 
     public List<HandlerSummary> summaries() {
@@ -169,7 +179,8 @@ public final class Consumers {
 
     private void finish(SourceConsumer consumer, Deadline deadline) {
         consumer.loop().awaitStop(deadline);
-        if (consumer.declaration().temporary() && !bySource.containsKey(consumer.declaration().source())) {
+        if (consumer.declaration().temporary()
+                && !bySource.containsKey(consumer.declaration().source())) {
             connection.discard(consumer.declaration().source());
         }
     }

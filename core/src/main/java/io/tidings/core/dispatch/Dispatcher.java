@@ -6,6 +6,8 @@ import io.tidings.MessageHeaders;
 import io.tidings.RejectOptions;
 import io.tidings.RetryPolicy;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.IMessageObserver.IObservation;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.core.host.IWork;
 import io.tidings.core.host.SafeText;
 import io.tidings.core.loop.Attempts;
@@ -22,9 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
-
-import io.tidings.core.host.IMessageObserver.IObservation;
-import io.tidings.core.host.IMessageObserver.Result;
 
 /** Takes one lease through its attempt: screen, match, decode, invoke, settle. Serves every source. */
 public final class Dispatcher {
@@ -52,7 +51,8 @@ public final class Dispatcher {
     }
 
     /** Returns the message ready for its handler, or else settles it and returns null. */
-    @Nullable ReceivedMessage<?> open(Lease lease, HandlerTable table, boolean ignoreOthers) {
+    @Nullable
+    ReceivedMessage<?> open(Lease lease, HandlerTable table, boolean ignoreOthers) {
         Attempts attempts = Attempts.of(lease.delivery());
         Envelope envelope = lease.delivery().envelope();
         Outcome outcome;
@@ -64,7 +64,8 @@ public final class Dispatcher {
                 Handler handler = match.next();
                 outcome = screen(attempts, handler);
                 if (outcome == null) {
-                    return new ReceivedMessage<>(lease, attempts, codec.read(envelope.body(), match.bodyType(handler)), handler, this);
+                    return new ReceivedMessage<>(
+                            lease, attempts, codec.read(envelope.body(), match.bodyType(handler)), handler, this);
                 }
             }
         } catch (InvalidMessageException e) {
@@ -110,10 +111,13 @@ public final class Dispatcher {
             return attempts.isolate(Duration.ZERO);
         }
         if (attempts.isolated() && attempts.failed() >= maxAttempts(handler)) {
-            return verdicts.unusable(attempts, "crashed: its consumer died or lost the lease each time that it ran by itself", null);
+            return verdicts.unusable(
+                    attempts, "crashed: its consumer died or lost the lease each time that it ran by itself", null);
         }
         String deadline = attempts.delivery().envelope().headers().get(MessageHeaders.DEADLINE);
-        return deadline != null && !environment.now().isBefore(parseDeadline(deadline)) ? verdicts.unusable(attempts, "expired", null) : null;
+        return deadline != null && !environment.now().isBefore(parseDeadline(deadline))
+                ? verdicts.unusable(attempts, "expired", null)
+                : null;
     }
 
     private Outcome skip(Delivery delivery) {
@@ -123,14 +127,18 @@ public final class Dispatcher {
 
     private void attempt(ReceivedMessage<?> message) {
         Lease lease = message.lease();
-        IObservation observation = environment.observer().handling(message, message.handler().name());
+        IObservation observation =
+                environment.observer().handling(message, message.handler().name());
         Attempt attempt = new Attempt(message);
         try {
             environment.host().inRequestScope(attempt);
         } catch (Throwable failure) {
             observation.end(failure);
             if (lease.isSettled() || attempt.outcome != null) {
-                LOG.log(Level.WARNING, "The outcome of the " + lease + " stands, though this followed it: " + SafeText.stackTrace(failure));
+                LOG.log(
+                        Level.WARNING,
+                        "The outcome of the " + lease + " stands, though this followed it: "
+                                + SafeText.stackTrace(failure));
             } else {
                 attempt.outcome = verdicts.failed(message.attempts(), maxAttempts(message.handler()), failure);
             }
@@ -144,7 +152,9 @@ public final class Dispatcher {
     private void finish(ReceivedMessage<?> message, @Nullable Outcome outcome) {
         if (outcome == null) {
             message.lease().detach();
-        } else if (settle(message.lease(), outcome) && outcome.result() == Result.COMPLETED && message.isUnansweredRequest()
+        } else if (settle(message.lease(), outcome)
+                && outcome.result() == Result.COMPLETED
+                && message.isUnansweredRequest()
                 && !message.handler().transactional()) {
             requests.refuse(message.envelope(), message.handler().name() + " returned no answer");
         }
@@ -162,7 +172,8 @@ public final class Dispatcher {
         try {
             return Instant.parse(header.strip());
         } catch (DateTimeParseException e) {
-            throw new InvalidMessageException("The " + MessageHeaders.DEADLINE + " header is not an ISO-8601 instant.", e);
+            throw new InvalidMessageException(
+                    "The " + MessageHeaders.DEADLINE + " header is not an ISO-8601 instant.", e);
         }
     }
 
@@ -171,7 +182,8 @@ public final class Dispatcher {
         private final ReceivedMessage<?> message;
 
         /** Null while the message is the handler's to settle. */
-        @Nullable Outcome outcome;
+        @Nullable
+        Outcome outcome;
 
         Attempt(ReceivedMessage<?> message) {
             this.message = message;

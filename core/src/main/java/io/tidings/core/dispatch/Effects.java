@@ -40,12 +40,14 @@ public final class Effects {
     void check(Handler handler) {
         if (handler.options().ackMode() == AckMode.MANUAL) {
             throw new ConfigurationException(
-                    handler.name() + " is transactional, so its commit acknowledges the message. Remove ack = MANUAL, or the transaction.");
+                    handler.name()
+                            + " is transactional, so its commit acknowledges the message. Remove ack = MANUAL, or the transaction.");
         }
         if (!areExactlyOnce() && mode == TransactionMode.ATOMIC) {
-            throw new ConfigurationException(handler.name() + " is transactional, but the " + connection.name()
-                    + " cannot join a transaction. Set tidings.store.datasource to have its effect happen exactly once, or"
-                    + " tidings.transactions=best-effort to acknowledge after the commit, or do its work outside a transaction.");
+            throw new ConfigurationException(
+                    handler.name() + " is transactional, but the " + connection.name()
+                            + " cannot join a transaction. Set tidings.store.datasource to have its effect happen exactly once, or"
+                            + " tidings.transactions=best-effort to acknowledge after the commit, or do its work outside a transaction.");
         }
     }
 
@@ -63,7 +65,11 @@ public final class Effects {
                 if (rejection != null) {
                     rollBack(instead, rejection);
                 }
-                if (connection.joinsTransactions() && !connection.transport().complete(List.of(lease.delivery())).isEmpty()) {
+                if (connection.joinsTransactions()
+                        && !connection
+                                .transport()
+                                .complete(List.of(lease.delivery()))
+                                .isEmpty()) {
                     rollBack(instead, Outcome.RELEASE);
                 }
             });
@@ -79,6 +85,7 @@ public final class Effects {
 
     private static void rollBack(AtomicReference<@Nullable Outcome> instead, Outcome outcome) {
         instead.set(outcome);
-        throw new MessagingException("The message is a duplicate, was rejected, or is no longer held, so its transaction rolls back.");
+        throw new MessagingException(
+                "The message is a duplicate, was rejected, or is no longer held, so its transaction rolls back.");
     }
 }

@@ -12,4 +12,9 @@ import java.lang.reflect.Type;
  * @param transactional whether the core begins a transaction around each attempt
  */
 public record HandlerMethod(
-        Class<?> bean, String name, Type messageType, Incoming incoming, boolean transactional, IInvocation invocation) {}
+        Class<?> bean,
+        String name,
+        Type messageType,
+        Incoming incoming,
+        boolean transactional,
+        IInvocation invocation) {}

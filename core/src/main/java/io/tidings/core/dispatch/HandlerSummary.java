@@ -10,4 +10,5 @@ import java.lang.reflect.Type;
  * @param retry the policy, with the handler's own number of attempts
  * @param exactlyOnce whether its effect commits together with its acknowledgement or inbox row
  */
-public record HandlerSummary(String handler, Type messageType, Address.Source source, RetryPolicy retry, boolean exactlyOnce) {}
+public record HandlerSummary(
+        String handler, Type messageType, Address.Source source, RetryPolicy retry, boolean exactlyOnce) {}

@@ -58,11 +58,14 @@ final class HandlerTable {
      *
      * @throws InvalidMessageException if the message has no type, and several are possible
      */
-    @Nullable Match find(@Nullable String typeHeader) {
+    @Nullable
+    Match find(@Nullable String typeHeader) {
         String wireName = typeHeader == null ? "" : typeHeader.strip();
         Match match = byWireName.get(wireName);
         if (match == null) {
-            match = wireName.isEmpty() ? untyped() : types.resolve(wireName).map(this::find).orElse(null);
+            match = wireName.isEmpty()
+                    ? untyped()
+                    : types.resolve(wireName).map(this::find).orElse(null);
             if (match != null) {
                 byWireName.put(wireName, match);
             }
@@ -71,12 +74,17 @@ final class HandlerTable {
     }
 
     /** Finds the most specific typed handlers of a class, and throws if two are equally specific. */
-    @Nullable Match find(Class<?> type) {
-        List<Class<?>> nearest = TypeHierarchy.mostSpecific(typedClasses().filter(handled -> handled.isAssignableFrom(type)).toList());
+    @Nullable
+    Match find(Class<?> type) {
+        List<Class<?>> nearest = TypeHierarchy.mostSpecific(
+                typedClasses().filter(handled -> handled.isAssignableFrom(type)).toList());
         if (nearest.size() > 1) {
-            List<String> tied = handlers.stream().filter(handler -> nearest.contains(handler.messageClass())).map(Handler::name).toList();
-            throw new ConfigurationException(
-                    "Each of " + tied + " could handle a " + type.getName() + ", and none is more specific. Add a handler for that type.");
+            List<String> tied = handlers.stream()
+                    .filter(handler -> nearest.contains(handler.messageClass()))
+                    .map(Handler::name)
+                    .toList();
+            throw new ConfigurationException("Each of " + tied + " could handle a " + type.getName()
+                    + ", and none is more specific. Add a handler for that type.");
         }
         return nearest.isEmpty() ? null : exactly(nearest.get(0), type);
     }
@@ -87,18 +95,24 @@ final class HandlerTable {
             return find(handled.get(0));
         }
         if (raw == null && !handled.isEmpty()) {
-            throw new InvalidMessageException("The message has no " + MessageHeaders.TYPE + " header, and could be any of "
-                    + handled.stream().map(Class::getName).toList() + ".");
+            throw new InvalidMessageException(
+                    "The message has no " + MessageHeaders.TYPE + " header, and could be any of "
+                            + handled.stream().map(Class::getName).toList() + ".");
         }
         return null;
     }
 
     private Stream<Class<?>> typedClasses() {
-        return handlers.stream().filter(handler -> !handler.isRaw()).<Class<?>>map(Handler::messageClass).distinct();
+        return handlers.stream()
+                .filter(handler -> !handler.isRaw())
+                .<Class<?>>map(Handler::messageClass)
+                .distinct();
     }
 
     private @Nullable Match exactly(Class<?> handled, Class<?> type) {
-        List<Handler> alike = handlers.stream().filter(handler -> handler.messageClass().equals(handled)).toList();
+        List<Handler> alike = handlers.stream()
+                .filter(handler -> handler.messageClass().equals(handled))
+                .toList();
         return alike.isEmpty() ? null : new Match(alike, type);
     }
 }

@@ -7,5 +7,6 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface IInvocation {
     /** Returns the answer to a request, or null if there is none. Throws what the handler threw, unwrapped. */
-    @Nullable Object invoke(IReceivedMessage<?> message) throws Exception;
+    @Nullable
+    Object invoke(IReceivedMessage<?> message) throws Exception;
 }

@@ -22,13 +22,16 @@ public final class Inbox {
         this.store = store;
         this.rows = store.require(ISupportsInbox.class, "an inbox");
         this.threads = environment.threads();
-        this.retention = environment.settings().positiveDuration("store.inbox-retention").orElse(Duration.ofDays(7));
+        this.retention =
+                environment.settings().positiveDuration("store.inbox-retention").orElse(Duration.ofDays(7));
     }
 
     /** Prunes old rows until the core's threads stop. */
     @SuppressWarnings("FutureReturnValueIgnored") // never cancelled
     public void start() {
-        threads.every(Collections.min(List.of(retention, PRUNE_AT_LEAST_EVERY)), () -> store.run(() -> rows.pruneInbox(retention)));
+        threads.every(
+                Collections.min(List.of(retention, PRUNE_AT_LEAST_EVERY)),
+                () -> store.run(() -> rows.pruneInbox(retention)));
     }
 
     boolean isReachable() {
@@ -37,6 +40,8 @@ public final class Inbox {
 
     /** Returns false for a duplicate. */
     boolean record(Delivery delivery) {
-        return store.call(true, () -> rows.recordHandled(delivery.source(), delivery.envelope().id()));
+        return store.call(
+                true,
+                () -> rows.recordHandled(delivery.source(), delivery.envelope().id()));
     }
 }

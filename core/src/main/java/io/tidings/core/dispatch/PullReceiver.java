@@ -36,7 +36,13 @@ public final class PullReceiver {
     private final Map<Address.Queue, PullSource> sources = new ConcurrentHashMap<>();
     private final AtomicBoolean watching = new AtomicBoolean();
 
-    public PullReceiver(Environment environment, Connection connection, Router router, Topology topology, MessageTypes types, Dispatcher dispatcher) {
+    public PullReceiver(
+            Environment environment,
+            Connection connection,
+            Router router,
+            Topology topology,
+            MessageTypes types,
+            Dispatcher dispatcher) {
         this.environment = environment;
         this.connection = connection;
         this.router = router;
@@ -50,7 +56,8 @@ public final class PullReceiver {
         types.register(type);
         Address.Queue queue = options.source().map(Address.Queue::new).orElseGet(() -> queueOf(routeType));
         topology.carries(queue, routeType);
-        Handler caller = ConsumerSettings.of(environment.settings(), queue.name()).applyTo(new Handler("receive", type, MANUAL, false, message -> null));
+        Handler caller = ConsumerSettings.of(environment.settings(), queue.name())
+                .applyTo(new Handler("receive", type, MANUAL, false, message -> null));
         HandlerTable table = new HandlerTable(List.of(caller), types);
         PullSource source = source(queue);
         Deadline deadline = Deadline.after(options.waitTime());
@@ -69,9 +76,13 @@ public final class PullReceiver {
     }
 
     private Address.Queue queueOf(Class<?> type) {
-        List<Address.Queue> queues = TypeHierarchy.leaves(type).stream().map(leaf -> Binder.routeOf(router.queues(), leaf)).distinct().toList();
+        List<Address.Queue> queues = TypeHierarchy.leaves(type).stream()
+                .map(leaf -> Binder.routeOf(router.queues(), leaf))
+                .distinct()
+                .toList();
         if (queues.size() > 1) {
-            throw new IllegalArgumentException("The subtypes of " + type.getName() + " go to " + queues + ". Name one as the source.");
+            throw new IllegalArgumentException(
+                    "The subtypes of " + type.getName() + " go to " + queues + ". Name one as the source.");
         }
         return queues.get(0);
     }
@@ -81,6 +92,8 @@ public final class PullReceiver {
         if (watching.compareAndSet(false, true)) {
             environment.threads().every(IDLE_CHECK, () -> sources.values().forEach(PullSource::closeIfIdle));
         }
-        return sources.computeIfAbsent(queue, key -> new PullSource(topology.describe(queue), connection, environment, environment.observer()));
+        return sources.computeIfAbsent(
+                queue,
+                key -> new PullSource(topology.describe(queue), connection, environment, environment.observer()));
     }
 }

@@ -101,7 +101,8 @@ final class ReceivedMessage<T> implements IReceivedMessage<T> {
     }
 
     /** How a transactional handler has rejected the message, if it has. */
-    @Nullable Outcome rejection() {
+    @Nullable
+    Outcome rejection() {
         return noted instanceof Outcome.Complete ? null : noted;
     }
 

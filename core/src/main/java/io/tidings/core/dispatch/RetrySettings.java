@@ -15,10 +15,14 @@ public final class RetrySettings {
     private RetrySettings() {}
 
     public static RetryPolicy apply(Settings settings, RetryPolicy inCode, MessageTypes types) {
-        RetryPolicy policy = inCode.withMaxAttempts(settings.integer("retry.max-attempts", 1).orElse(inCode.maxAttempts()))
-                .withUnmatchedMaxAttempts(settings.integer("retry.unmatched-max-attempts", 1).orElse(inCode.unmatchedMaxAttempts()))
+        RetryPolicy policy = inCode.withMaxAttempts(
+                        settings.integer("retry.max-attempts", 1).orElse(inCode.maxAttempts()))
+                .withUnmatchedMaxAttempts(
+                        settings.integer("retry.unmatched-max-attempts", 1).orElse(inCode.unmatchedMaxAttempts()))
                 .withBackoff(backoff(settings).orElse(inCode.backoff()));
-        policy = settings.text("retry.dead-letter-destination").map(policy::withDeadLetterDestination).orElse(policy);
+        policy = settings.text("retry.dead-letter-destination")
+                .map(policy::withDeadLetterDestination)
+                .orElse(policy);
         for (String name : settings.list("retry.non-retryable")) {
             Class<?> exception = types.loadConfigured(name)
                     .filter(Throwable.class::isAssignableFrom)
@@ -37,8 +41,10 @@ public final class RetrySettings {
         }
         Duration first = initial.orElse(RetryPolicy.INITIAL_DELAY);
         if (initial.isPresent() && max.isPresent() && first.compareTo(max.get()) > 0) {
-            throw new ConfigurationException("tidings.retry.initial-delay is longer than tidings.retry.max-delay. Change one.");
+            throw new ConfigurationException(
+                    "tidings.retry.initial-delay is longer than tidings.retry.max-delay. Change one.");
         }
-        return Optional.of(IBackoff.exponential(first, max.orElse(Collections.max(List.of(first, RetryPolicy.MAX_DELAY)))));
+        return Optional.of(
+                IBackoff.exponential(first, max.orElse(Collections.max(List.of(first, RetryPolicy.MAX_DELAY)))));
     }
 }

@@ -27,14 +27,27 @@ final class SourceConsumer implements IProcessor {
     private volatile boolean transactional;
 
     SourceConsumer(
-            DestinationDeclaration source, List<Handler> handlers, Dispatcher dispatcher, MessageTypes types, Connection connection, Environment environment) {
+            DestinationDeclaration source,
+            List<Handler> handlers,
+            Dispatcher dispatcher,
+            MessageTypes types,
+            Connection connection,
+            Environment environment) {
         this.source = source;
         this.dispatcher = dispatcher;
         this.types = types;
-        this.concurrency = handlers.stream().flatMap(handler -> handler.options().maxConcurrency().stream()).findFirst().orElse(DEFAULT_CONCURRENCY);
+        this.concurrency = handlers.stream()
+                .flatMap(handler -> handler.options().maxConcurrency().stream())
+                .findFirst()
+                .orElse(DEFAULT_CONCURRENCY);
         this.table = new HandlerTable(List.of(), types);
-        Executor executor = task -> environment.host().handlerExecutor().orElse(environment.threads()).execute(task);
-        this.loop = new ReceiveLoop(source, connection, environment, concurrency, executor, this, environment.observer());
+        Executor executor = task -> environment
+                .host()
+                .handlerExecutor()
+                .orElse(environment.threads())
+                .execute(task);
+        this.loop =
+                new ReceiveLoop(source, connection, environment, concurrency, executor, this, environment.observer());
         handlers.forEach(this::add);
     }
 
@@ -63,8 +76,10 @@ final class SourceConsumer implements IProcessor {
     void add(Handler handler) {
         int wanted = handler.options().maxConcurrency().orElse(concurrency);
         if (wanted != concurrency) {
-            throw new IllegalStateException(handler.name() + " asks for maxConcurrency " + wanted + " on " + source.address() + ", where "
-                    + handlers().stream().map(Handler::name).toList() + " run with " + concurrency + ". They share one loop, so make them agree.");
+            throw new IllegalStateException(
+                    handler.name() + " asks for maxConcurrency " + wanted + " on " + source.address() + ", where "
+                            + handlers().stream().map(Handler::name).toList() + " run with " + concurrency
+                            + ". They share one loop, so make them agree.");
         }
         setHandlers(Stream.concat(handlers().stream(), Stream.of(handler)).toList());
     }
@@ -79,7 +94,8 @@ final class SourceConsumer implements IProcessor {
     private void setHandlers(List<Handler> handlers) {
         // In this order, so that no message of a handler that is being added can be skipped.
         table = new HandlerTable(handlers, types);
-        ignoreOthers = source.address() instanceof Address.Subscription && handlers.stream().anyMatch(handler -> handler.options().ignoreOthers());
+        ignoreOthers = source.address() instanceof Address.Subscription
+                && handlers.stream().anyMatch(handler -> handler.options().ignoreOthers());
         transactional = handlers.stream().anyMatch(Handler::transactional);
     }
 }

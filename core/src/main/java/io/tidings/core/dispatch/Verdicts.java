@@ -9,6 +9,7 @@ import io.tidings.RetryPolicy;
 import io.tidings.UnhandledMessageTypeException;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.core.host.SafeText;
 import io.tidings.core.loop.Attempts;
 import io.tidings.core.loop.Outcome;
@@ -27,8 +28,6 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-import io.tidings.core.host.IMessageObserver.Result;
-
 /** The retry policy at work: what becomes of a message that was not handled. */
 public final class Verdicts {
     private static final Logger LOG = System.getLogger(Verdicts.class.getName());
@@ -39,7 +38,12 @@ public final class Verdicts {
     private final DirectPath direct;
     private final @Nullable Outbox outbox;
 
-    public Verdicts(Environment environment, RetryPolicy policy, Connection connection, DirectPath direct, @Nullable Outbox outbox) {
+    public Verdicts(
+            Environment environment,
+            RetryPolicy policy,
+            Connection connection,
+            DirectPath direct,
+            @Nullable Outbox outbox) {
         this.environment = environment;
         this.policy = policy;
         this.connection = connection;
@@ -62,9 +66,11 @@ public final class Verdicts {
             return park(attempts, next, "max-attempts: " + SafeText.describe(failure), failure);
         }
         Duration delay = backoff(attempts.delivery(), attempts.current());
-        LOG.log(Level.WARNING, () -> "Attempt " + attempts.current() + " of " + maxAttempts + " at " + describe(attempts.delivery())
-                + " failed, and the next is in " + delay.toMillis() + " ms. "
-                + (attempts.current() == 1 ? SafeText.stackTrace(failure) : SafeText.describe(failure)));
+        LOG.log(
+                Level.WARNING,
+                () -> "Attempt " + attempts.current() + " of " + maxAttempts + " at " + describe(attempts.delivery())
+                        + " failed, and the next is in " + delay.toMillis() + " ms. "
+                        + (attempts.current() == 1 ? SafeText.stackTrace(failure) : SafeText.describe(failure)));
         return retry(attempts, next, delay);
     }
 
@@ -72,22 +78,30 @@ public final class Verdicts {
     Outcome rejected(Attempts attempts, int maxAttempts, RejectOptions options) {
         Envelope next = attempts.afterFailure();
         if (options.terminal() || attempts.current() >= maxAttempts) {
-            return park(attempts, next, options.reason().orElse(options.terminal() ? "rejected" : "max-attempts"), null);
+            return park(
+                    attempts, next, options.reason().orElse(options.terminal() ? "rejected" : "max-attempts"), null);
         }
-        return retry(attempts, next, options.redeliveryDelay().orElseGet(() -> backoff(attempts.delivery(), attempts.current())));
+        return retry(
+                attempts,
+                next,
+                options.redeliveryDelay().orElseGet(() -> backoff(attempts.delivery(), attempts.current())));
     }
 
     /** No handler on this node takes the type. Another node's may. */
     Outcome unmatched(Attempts attempts) {
         Delivery delivery = attempts.delivery();
         int misses = attempts.unmatched() + 1;
-        UnhandledMessageTypeException unhandled = new UnhandledMessageTypeException("No handler of " + delivery.source()
-                + " on this node takes the type '" + SafeText.line(delivery.envelope().headers().get(MessageHeaders.TYPE)) + "'.");
+        UnhandledMessageTypeException unhandled = new UnhandledMessageTypeException(
+                "No handler of " + delivery.source() + " on this node takes the type '"
+                        + SafeText.line(delivery.envelope().headers().get(MessageHeaders.TYPE)) + "'.");
         environment.observer().unhandled(delivery);
         if (misses >= policy.unmatchedMaxAttempts()) {
             return park(attempts, attempts.afterNoMatch(), "no-handler", unhandled);
         }
-        LOG.log(misses == 1 ? Level.WARNING : Level.DEBUG, () -> SafeText.describe(unhandled) + " The " + describe(delivery) + " is retried, for another node to take.");
+        LOG.log(
+                misses == 1 ? Level.WARNING : Level.DEBUG,
+                () -> SafeText.describe(unhandled) + " The " + describe(delivery)
+                        + " is retried, for another node to take.");
         return retry(attempts, attempts.afterNoMatch(), backoff(delivery, misses));
     }
 
@@ -103,9 +117,12 @@ public final class Verdicts {
         }
         Outbox store = outbox;
         if (store == null) {
-            throw connection.unsupported("a redelivery delay of " + delay, "Set tidings.store.datasource, and the SQL store does it instead.");
+            throw connection.unsupported(
+                    "a redelivery delay of " + delay,
+                    "Set tidings.store.datasource, and the SQL store does it instead.");
         }
-        return new Outcome.Forward(next, () -> store.send(source, List.of(new OutgoingMessage(next, delay, null)), false), Result.RETRIED);
+        return new Outcome.Forward(
+                next, () -> store.send(source, List.of(new OutgoingMessage(next, delay, null)), false), Result.RETRIED);
     }
 
     private Outcome park(Attempts attempts, Envelope message, String reason, @Nullable Throwable cause) {
@@ -117,19 +134,29 @@ public final class Verdicts {
         String queue = policy.deadLetterDestination();
         boolean hasSink = connection.transport() instanceof ISupportsDeadLetter;
         if (!hasSink && queue == null) {
-            LOG.log(Level.ERROR, what + " should be parked (" + SafeText.line(reason) + "), but the " + connection.name()
-                    + " keeps no dead letters, so it stays where it is. Set tidings.retry.dead-letter-destination.");
+            LOG.log(
+                    Level.ERROR,
+                    what + " should be parked (" + SafeText.line(reason) + "), but the " + connection.name()
+                            + " keeps no dead letters, so it stays where it is. Set tidings.retry.dead-letter-destination.");
             return retry(attempts, message, backoff(attempts.delivery(), policy.maxAttempts()));
         }
-        LOG.log(Level.WARNING, () -> what + " is parked as a dead letter: " + SafeText.line(reason) + (trace.isEmpty() ? "" : "\n" + trace));
+        LOG.log(
+                Level.WARNING,
+                () -> what + " is parked as a dead letter: " + SafeText.line(reason)
+                        + (trace.isEmpty() ? "" : "\n" + trace));
         return hasSink || queue == null
                 ? new Outcome.Park(letter)
-                : new Outcome.Forward(letter, () -> direct.send(new Address.Queue(queue), List.of(OutgoingMessage.of(letter))), Result.PARKED);
+                : new Outcome.Forward(
+                        letter,
+                        () -> direct.send(new Address.Queue(queue), List.of(OutgoingMessage.of(letter))),
+                        Result.PARKED);
     }
 
     /** The application's function may be wrong in any way, and the message must be retried all the same. */
     private Duration backoff(Delivery delivery, int attempt) {
-        Duration longest = outbox == null ? Collections.min(List.of(longestDelay(delivery.source()), Limits.MAX_DURATION)) : Limits.MAX_DURATION;
+        Duration longest = outbox == null
+                ? Collections.min(List.of(longestDelay(delivery.source()), Limits.MAX_DURATION))
+                : Limits.MAX_DURATION;
         try {
             Duration delay = policy.backoff().after(attempt);
             if (delay.compareTo(longest) > 0) {
@@ -137,8 +164,11 @@ public final class Verdicts {
             }
             return delay.isNegative() ? Duration.ZERO : delay;
         } catch (RuntimeException e) {
-            LOG.log(Level.ERROR, "The retry policy's backoff is unusable, so the default one is used. " + SafeText.describe(e));
-            return Collections.min(List.of(longest, RetryPolicy.defaults().backoff().after(attempt)));
+            LOG.log(
+                    Level.ERROR,
+                    "The retry policy's backoff is unusable, so the default one is used. " + SafeText.describe(e));
+            return Collections.min(
+                    List.of(longest, RetryPolicy.defaults().backoff().after(attempt)));
         }
     }
 
@@ -147,7 +177,8 @@ public final class Verdicts {
     }
 
     private boolean isNonRetryable(Throwable failure) {
-        return SafeText.causes(failure).stream().anyMatch(cause -> policy.nonRetryable().stream().anyMatch(listed -> listed.isInstance(cause)));
+        return SafeText.causes(failure).stream()
+                .anyMatch(cause -> policy.nonRetryable().stream().anyMatch(listed -> listed.isInstance(cause)));
     }
 
     private static String describe(Delivery delivery) {

@@ -59,7 +59,9 @@ public final class SafeText {
     public static List<Throwable> causes(Throwable failure) {
         List<Throwable> causes = new ArrayList<>();
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Throwable cause = failure; cause != null && causes.size() < 100 && seen.add(cause); cause = cause.getCause()) {
+        for (Throwable cause = failure;
+                cause != null && causes.size() < 100 && seen.add(cause);
+                cause = cause.getCause()) {
             causes.add(cause);
         }
         return causes;
@@ -85,7 +87,8 @@ public final class SafeText {
 
     private static boolean isPrintable(int codePoint) {
         return switch (Character.getType(codePoint)) {
-            case Character.CONTROL, Character.SURROGATE, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR -> false;
+            case Character.CONTROL, Character.SURROGATE, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
+                false;
             default -> true;
         };
     }

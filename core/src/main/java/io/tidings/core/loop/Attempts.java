@@ -1,14 +1,13 @@
 package io.tidings.core.loop;
 
 import io.tidings.MessageHeaders;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
-
-import io.tidings.core.host.IMessageObserver.Result;
 
 /**
  * A message's history, read from its headers and the broker's count.
@@ -30,7 +29,10 @@ public record Attempts(Delivery delivery, int failed, int unmatched, boolean iso
         boolean isolated = isIsolated(delivery);
         int crashes = isolated ? delivery.count() - 1 : 0;
         return new Attempts(
-                delivery, count(delivery, MessageHeaders.ATTEMPTS) + crashes, count(delivery, MessageHeaders.UNMATCHED), isolated);
+                delivery,
+                count(delivery, MessageHeaders.ATTEMPTS) + crashes,
+                count(delivery, MessageHeaders.UNMATCHED),
+                isolated);
     }
 
     static boolean isIsolated(Delivery delivery) {

@@ -45,7 +45,9 @@ final class Fetcher {
         } else if (intake.isPushed() || prefetch.isWorthFetching(workers.haveWork())) {
             admit(intake.take(demand, workers.haveWork() ? BUSY_WAIT : IDLE_WAIT));
         } else {
-            holdings.changed.await(() -> intake.isRetired() || prefetch.isWorthFetching(workers.haveWork()), Deadline.after(BUSY_WAIT));
+            holdings.changed.await(
+                    () -> intake.isRetired() || prefetch.isWorthFetching(workers.haveWork()),
+                    Deadline.after(BUSY_WAIT));
         }
     }
 
@@ -61,7 +63,9 @@ final class Fetcher {
         // A feed's window counts messages, so a turn from small bodies to large ones can overrun it.
         boolean overrun = holdings.bytes() > 2 * Prefetch.MAX_BYTES;
         List<Lease> leases = holdings.add(deliveries, intake);
-        List<Lease> isolated = leases.stream().filter(lease -> Attempts.isIsolated(lease.delivery())).toList();
+        List<Lease> isolated = leases.stream()
+                .filter(lease -> Attempts.isIsolated(lease.delivery()))
+                .toList();
         prefetch.fetched(leases, !isolated.isEmpty());
         if (overrun || intake.isRetired()) {
             leases.forEach(lease -> lease.settle(Outcome.RELEASE));
@@ -86,7 +90,9 @@ final class Fetcher {
             holdings.changed.await(() -> intake.isRetired() || holdings.active() <= 1, Deadline.after(WAIT_FOR_QUIET));
             int others = holdings.active() - 1;
             workers.add(List.of(lease));
-            holdings.changed.await(() -> intake.isRetired() || lease.isSettled() || holdings.active() <= others, Deadline.after(WAIT_FOR_ISOLATED));
+            holdings.changed.await(
+                    () -> intake.isRetired() || lease.isSettled() || holdings.active() <= others,
+                    Deadline.after(WAIT_FOR_ISOLATED));
         } catch (RuntimeException e) {
             lease.settle(Outcome.RELEASE);
             throw e;
@@ -96,7 +102,8 @@ final class Fetcher {
     }
 
     private static void putBack(Lease lease) {
-        lease.settle(Attempts.of(lease.delivery()).isolate(Duration.ofMillis(ThreadLocalRandom.current().nextInt(PUT_BACK_MILLIS))));
+        lease.settle(Attempts.of(lease.delivery())
+                .isolate(Duration.ofMillis(ThreadLocalRandom.current().nextInt(PUT_BACK_MILLIS))));
     }
 
     /** When handlers slow down, what was fetched at their earlier pace goes back for other nodes to take. */

@@ -5,13 +5,12 @@ import io.tidings.core.connection.Connection;
 import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
 import io.tidings.core.host.IMessageObserver;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.core.host.Signal;
 import io.tidings.spi.Delivery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-
-import io.tidings.core.host.IMessageObserver.Result;
 
 /**
  * The leases that this node holds on one source. They enter and leave in batches under this object's lock, so workers
@@ -33,7 +32,12 @@ final class Holdings {
     private volatile long bytes;
 
     /** @param busy whether more outcomes are about to follow, so that waiting a moment makes a larger batch */
-    Holdings(Address.Source source, Connection connection, Environment environment, IMessageObserver observer, BooleanSupplier busy) {
+    Holdings(
+            Address.Source source,
+            Connection connection,
+            Environment environment,
+            IMessageObserver observer,
+            BooleanSupplier busy) {
         this.settler = new Settler(this, new Recorder(connection), environment.threads(), observer, busy);
         this.renewal = new Renewal(source, connection, environment.threads(), this);
     }

@@ -3,14 +3,13 @@ package io.tidings.core.loop;
 import static java.util.Objects.requireNonNull;
 
 import io.tidings.LeaseLostException;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.core.host.SafeText;
 import io.tidings.spi.Delivery;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
-
-import io.tidings.core.host.IMessageObserver.Result;
 
 /** A delivery that this node holds, from its arrival until its one outcome has been recorded. */
 public final class Lease {
@@ -94,11 +93,14 @@ public final class Lease {
 
     /** The error for a second outcome. At shutdown the first may have been the loop's own, giving the message back. */
     public RuntimeException alreadySettled() {
-        return outcome instanceof Outcome.Release ? gone() : new IllegalStateException("The " + this + " is already settled.");
+        return outcome instanceof Outcome.Release
+                ? gone()
+                : new IllegalStateException("The " + this + " is already settled.");
     }
 
     private LeaseLostException gone() {
-        return new LeaseLostException("The " + this + " is no longer held by this consumer. It is delivered again unless another has settled it.");
+        return new LeaseLostException("The " + this
+                + " is no longer held by this consumer. It is delivered again unless another has settled it.");
     }
 
     Outcome outcome() {

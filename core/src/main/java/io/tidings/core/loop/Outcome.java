@@ -1,10 +1,9 @@
 package io.tidings.core.loop;
 
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.spi.Envelope;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-
-import io.tidings.core.host.IMessageObserver.Result;
 
 /** What is to become of a delivery. */
 public sealed interface Outcome {
@@ -16,11 +15,18 @@ public sealed interface Outcome {
     Result result();
 
     /** What is kept of the message, if that differs from what was delivered. */
-    default @Nullable Envelope envelope() {
-        return null;
+    @Nullable
+    Envelope envelope();
+
+    /** An outcome that writes nothing. */
+    sealed interface Plain extends Outcome {
+        @Override
+        default @Nullable Envelope envelope() {
+            return null;
+        }
     }
 
-    record Complete() implements Outcome {
+    record Complete() implements Plain {
         @Override
         public Result result() {
             return Result.COMPLETED;
@@ -28,7 +34,7 @@ public sealed interface Outcome {
     }
 
     /** The handler's transaction has completed it already. */
-    record Committed() implements Outcome {
+    record Committed() implements Plain {
         @Override
         public Result result() {
             return Result.COMPLETED;
@@ -36,7 +42,7 @@ public sealed interface Outcome {
     }
 
     /** It goes back untouched. */
-    record Release() implements Outcome {
+    record Release() implements Plain {
         @Override
         public Result result() {
             return Result.RELEASED;
@@ -44,7 +50,10 @@ public sealed interface Outcome {
     }
 
     /** It comes back after a delay, with other headers. */
-    record Redeliver(@Override Envelope envelope, Duration delay, @Override Result result) implements Outcome {}
+    record Redeliver(
+            @Override Envelope envelope,
+            Duration delay,
+            @Override Result result) implements Outcome {}
 
     record Park(@Override Envelope envelope) implements Outcome {
         @Override
@@ -54,5 +63,8 @@ public sealed interface Outcome {
     }
 
     /** A copy is stored elsewhere, and then it is completed. */
-    record Forward(@Override Envelope envelope, Runnable store, @Override Result result) implements Outcome {}
+    record Forward(
+            @Override Envelope envelope,
+            Runnable store,
+            @Override Result result) implements Outcome {}
 }

@@ -31,7 +31,8 @@ public final class PullSource {
     private Deadline idle = Deadline.after(KEEP_OPEN);
     private volatile boolean closing;
 
-    public PullSource(DestinationDeclaration source, Connection connection, Environment environment, IMessageObserver observer) {
+    public PullSource(
+            DestinationDeclaration source, Connection connection, Environment environment, IMessageObserver observer) {
         this.source = source;
         this.connection = connection;
         this.holdings = new Holdings(source.source(), connection, environment, observer, () -> false);

@@ -1,12 +1,14 @@
 package io.tidings.core.loop;
 
 import io.tidings.ConsumerStatus;
+import io.tidings.ConsumerStatus.State;
 import io.tidings.DestinationDeclaration;
 import io.tidings.TransportUnavailableException;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
 import io.tidings.core.host.IMessageObserver;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.core.host.SafeText;
 import io.tidings.spi.ISupportsPush;
 import java.lang.System.Logger;
@@ -17,9 +19,6 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-
-import io.tidings.ConsumerStatus.State;
-import io.tidings.core.host.IMessageObserver.Result;
 
 /** Consumes one source: opens it, fetches, and opens it again after any failure, until it is stopped. */
 public final class ReceiveLoop {
@@ -92,8 +91,10 @@ public final class ReceiveLoop {
     /** Waits for running work until the deadline, then interrupts it and gives back whatever has no outcome. */
     public void awaitStop(Deadline deadline) {
         if (!holdings.changed.await(() -> !fetching && holdings.active() == 0, deadline)) {
-            LOG.log(Level.WARNING, holdings.active() + " message(s) of " + source.address()
-                    + " were not done within tidings.shutdown-timeout. They go back, and their handlers are interrupted.");
+            LOG.log(
+                    Level.WARNING,
+                    holdings.active() + " message(s) of " + source.address()
+                            + " were not done within tidings.shutdown-timeout. They go back, and their handlers are interrupted.");
         }
         List<Lease> unfinished = holdings.snapshot();
         holdings.close(Deadline.after(LAST_SETTLEMENTS));
@@ -138,7 +139,8 @@ public final class ReceiveLoop {
                     holdings.changed.await(() -> stopping, Deadline.after(CONNECTION_CHECK));
                     continue;
                 }
-                Deadline healthy = Deadline.after(connection.connector().backoff().after(failures + 2));
+                Deadline healthy =
+                        Deadline.after(connection.connector().backoff().after(failures + 2));
                 try {
                     consume();
                 } catch (RuntimeException | Error e) {
@@ -163,7 +165,10 @@ public final class ReceiveLoop {
         failure = null;
         try {
             Fetcher fetcher = new Fetcher(current, holdings, workers, prefetch, processor);
-            while (!stopping && !paused && !current.isRetired() && !Thread.currentThread().isInterrupted()) {
+            while (!stopping
+                    && !paused
+                    && !current.isRetired()
+                    && !Thread.currentThread().isInterrupted()) {
                 fetcher.step();
             }
             fetcher.finish();
@@ -192,7 +197,10 @@ public final class ReceiveLoop {
         if (cause instanceof TransportUnavailableException outage) {
             connection.connector().lost(outage);
         } else {
-            LOG.log(Level.WARNING, "Receiving from " + source.address() + " failed, and starts again in " + wait.toMillis() + " ms. " + failure);
+            LOG.log(
+                    Level.WARNING,
+                    "Receiving from " + source.address() + " failed, and starts again in " + wait.toMillis() + " ms. "
+                            + failure);
             LOG.log(Level.DEBUG, "The failure in full:", cause);
         }
         holdings.changed.await(() -> stopping, Deadline.after(wait));
@@ -207,7 +215,8 @@ public final class ReceiveLoop {
             processor.process(lease);
         } catch (RuntimeException | Error e) {
             LOG.log(Level.ERROR, "Processing the " + lease + " failed. It will be delivered again.", e);
-            lease.settle(new Outcome.Redeliver(Attempts.of(lease.delivery()).afterFailure(), Duration.ofSeconds(1), Result.RETRIED));
+            lease.settle(new Outcome.Redeliver(
+                    Attempts.of(lease.delivery()).afterFailure(), Duration.ofSeconds(1), Result.RETRIED));
         }
     }
 
@@ -221,9 +230,11 @@ public final class ReceiveLoop {
     private @Nullable String stuck() {
         long now = System.nanoTime();
         return holdings.snapshot().stream()
-                .filter(lease -> !lease.isSettled() && now - lease.receivedAt > environment.stuckAfter().toNanos())
+                .filter(lease -> !lease.isSettled()
+                        && now - lease.receivedAt > environment.stuckAfter().toNanos())
                 .min(Comparator.comparingLong(lease -> lease.receivedAt - now))
-                .map(lease -> "The " + lease + " has been held for " + TimeUnit.NANOSECONDS.toSeconds(now - lease.receivedAt) + " s without an outcome.")
+                .map(lease -> "The " + lease + " has been held for "
+                        + TimeUnit.NANOSECONDS.toSeconds(now - lease.receivedAt) + " s without an outcome.")
                 .orElse(null);
     }
 }

@@ -2,6 +2,7 @@ package io.tidings.core.loop;
 
 import io.tidings.TransportUnavailableException;
 import io.tidings.core.connection.Connection;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.core.host.SafeText;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.ISupportsDeadLetter;
@@ -19,8 +20,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-
-import io.tidings.core.host.IMessageObserver.Result;
 
 /** Turns outcomes into calls to the transport. Whatever fails here, the message stays in its source. */
 final class Recorder {
@@ -48,11 +47,15 @@ final class Recorder {
             return;
         }
         if (!stale.isEmpty() && !(kind instanceof Outcome.Release)) {
-            LOG.log(Level.WARNING, stale.size() + " message(s) of " + leases.get(0).delivery().source()
-                    + " were no longer held when they were settled, and may be handled again.");
+            LOG.log(
+                    Level.WARNING,
+                    stale.size() + " message(s) of " + leases.get(0).delivery().source()
+                            + " were no longer held when they were settled, and may be handled again.");
         }
         leases.stream()
-                .collect(Collectors.groupingBy(lease -> stale.contains(lease.delivery()) ? Result.LOST : lease.outcome().result()))
+                .collect(Collectors.groupingBy(lease -> stale.contains(lease.delivery())
+                        ? Result.LOST
+                        : lease.outcome().result()))
                 .forEach((result, alike) -> report.accept(alike, result));
     }
 
@@ -78,11 +81,15 @@ final class Recorder {
             return connection.outsideTransaction(() -> connection.transport().abandon(deliveries(leases)));
         }
         if (kind instanceof Outcome.Redeliver) {
-            return redeliver(map(leases, Outcome.Redeliver.class, (delivery, retry) -> new Redelivery(delivery, retry.envelope(), retry.delay())));
+            return redeliver(map(
+                    leases,
+                    Outcome.Redeliver.class,
+                    (delivery, retry) -> new Redelivery(delivery, retry.envelope(), retry.delay())));
         }
         if (kind instanceof Outcome.Park) {
             ISupportsDeadLetter sink = connection.require(ISupportsDeadLetter.class, "dead letters");
-            List<Parking> parkings = map(leases, Outcome.Park.class, (delivery, park) -> new Parking(delivery, park.envelope()));
+            List<Parking> parkings =
+                    map(leases, Outcome.Park.class, (delivery, park) -> new Parking(delivery, park.envelope()));
             return connection.call(() -> sink.deadLetter(parkings));
         }
         if (kind instanceof Outcome.Forward) {
@@ -103,8 +110,10 @@ final class Recorder {
             leases.forEach(lease -> record(List.of(lease), report)); // the fault may lie with one message
             return;
         }
-        LOG.log(Level.WARNING, "Settling the " + first + (leases.size() > 1 ? " and " + (leases.size() - 1) + " more" : "")
-                + " failed, so it stays and will be delivered again. " + SafeText.describe(failure));
+        LOG.log(
+                Level.WARNING,
+                "Settling the " + first + (leases.size() > 1 ? " and " + (leases.size() - 1) + " more" : "")
+                        + " failed, so it stays and will be delivered again. " + SafeText.describe(failure));
         if (!refused || !postpone(first)) {
             leases.forEach(lease -> lease.intake.retire()); // closing it frees what it holds
         }
@@ -114,7 +123,8 @@ final class Recorder {
     /** Keeps a message that cannot be parked from coming straight back. */
     private boolean postpone(Lease lease) {
         try {
-            redeliver(List.of(new Redelivery(lease.delivery(), Attempts.of(lease.delivery()).afterFailure(), PARK_AGAIN_AFTER)));
+            redeliver(List.of(new Redelivery(
+                    lease.delivery(), Attempts.of(lease.delivery()).afterFailure(), PARK_AGAIN_AFTER)));
             return true;
         } catch (RuntimeException e) {
             LOG.log(Level.DEBUG, () -> "Postponing the " + lease + " failed too. " + SafeText.describe(e));
@@ -122,7 +132,10 @@ final class Recorder {
         }
     }
 
-    private static <O extends Outcome, T> List<T> map(List<Lease> leases, Class<O> kind, BiFunction<Delivery, O, T> mapping) {
-        return leases.stream().map(lease -> mapping.apply(lease.delivery(), kind.cast(lease.outcome()))).toList();
+    private static <O extends Outcome, T> List<T> map(
+            List<Lease> leases, Class<O> kind, BiFunction<Delivery, O, T> mapping) {
+        return leases.stream()
+                .map(lease -> mapping.apply(lease.delivery(), kind.cast(lease.outcome())))
+                .toList();
     }
 }

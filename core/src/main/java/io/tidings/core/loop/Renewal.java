@@ -58,7 +58,8 @@ final class Renewal {
     void renew(List<Lease> leases) {
         ISupportsLockRenewal renewal = connection.require(ISupportsLockRenewal.class, "renewLock");
         long now = System.nanoTime();
-        Set<Delivery> stale = Recorder.identitySet(connection.outsideTransaction(() -> renewal.renewLocks(Recorder.deliveries(leases))));
+        Set<Delivery> stale = Recorder.identitySet(
+                connection.outsideTransaction(() -> renewal.renewLocks(Recorder.deliveries(leases))));
         for (Lease lease : leases) {
             if (stale.contains(lease.delivery())) {
                 lease.lost = true;
@@ -81,7 +82,8 @@ final class Renewal {
         } catch (RuntimeException e) {
             LOG.log(
                     failing ? Level.DEBUG : Level.WARNING,
-                    "The leases on " + source + " could not be renewed. If they run out, their messages are delivered again. "
+                    "The leases on " + source
+                            + " could not be renewed. If they run out, their messages are delivered again. "
                             + SafeText.describe(e));
             failing = true;
         }

@@ -3,6 +3,7 @@ package io.tidings.core.loop;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tidings.core.host.IMessageObserver;
+import io.tidings.core.host.IMessageObserver.Result;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,8 +14,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-
-import io.tidings.core.host.IMessageObserver.Result;
 
 /** Collects outcomes from the workers, and has them recorded in batches by one thread, which runs while there are any. */
 final class Settler {
@@ -67,7 +66,9 @@ final class Settler {
             Map<Class<?>, List<Lease>> byOutcome = new LinkedHashMap<>();
             for (int i = 0; i < count; i++) {
                 Lease lease = queue.remove();
-                byOutcome.computeIfAbsent(lease.outcome().getClass(), kind -> new ArrayList<>()).add(lease);
+                byOutcome
+                        .computeIfAbsent(lease.outcome().getClass(), kind -> new ArrayList<>())
+                        .add(lease);
             }
             byOutcome.values().forEach(alike -> recorder.record(alike, this::finish));
         } while (pending.addAndGet(-count) > 0);
@@ -75,7 +76,9 @@ final class Settler {
 
     /** Waits a few milliseconds at most, and only while workers have more to do and the batch is still small. */
     private void linger() {
-        for (int step = 0; step < LINGER_STEPS && !urgent && busy.getAsBoolean() && pending.get() < holdings.active() / 4; step++) {
+        for (int step = 0;
+                step < LINGER_STEPS && !urgent && busy.getAsBoolean() && pending.get() < holdings.active() / 4;
+                step++) {
             LockSupport.parkNanos(LINGER_STEP_NANOS);
         }
         urgent = false;
@@ -83,7 +86,11 @@ final class Settler {
 
     private void finish(List<Lease> leases, Result result) {
         for (Lease lease : leases) {
-            observer.settled(lease.delivery(), result, requireNonNullElse(lease.outcome().envelope(), lease.delivery().envelope()));
+            observer.settled(
+                    lease.delivery(),
+                    result,
+                    requireNonNullElse(
+                            lease.outcome().envelope(), lease.delivery().envelope()));
         }
         Intake.letGo(leases);
         holdings.remove(leases, result);

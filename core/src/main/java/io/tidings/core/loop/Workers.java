@@ -13,7 +13,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Predicate;
 
 /** Runs leases on a bounded number of threads, which it borrows only while there is work. */
 final class Workers {
@@ -87,7 +86,9 @@ final class Workers {
             executor.execute(this::run);
             refused = false;
         } catch (RejectedExecutionException e) {
-            LOG.log(refused ? Level.DEBUG : Level.WARNING, "The executor refused a handler. Its messages wait. " + SafeText.describe(e));
+            LOG.log(
+                    refused ? Level.DEBUG : Level.WARNING,
+                    "The executor refused a handler. Its messages wait. " + SafeText.describe(e));
             refused = true;
             workers.decrementAndGet();
             called.set(false);

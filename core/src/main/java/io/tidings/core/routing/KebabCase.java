@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 
 /** Spells a Java name as destinations are spelt: {@code HTTPCallMade} becomes {@code http-call-made}. */
 public final class KebabCase {
-    private static final Pattern BOUNDARY = Pattern.compile("(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})|[_ ]+");
+    private static final Pattern BOUNDARY =
+            Pattern.compile("(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})|[_ ]+");
 
     private KebabCase() {}
 

@@ -41,12 +41,15 @@ public final class MessageTypes {
 
     /** The registered types, by name. */
     public List<Class<?>> all() {
-        return byClass.keySet().stream().sorted(Comparator.comparing(Class::getName)).toList();
+        return byClass.keySet().stream()
+                .sorted(Comparator.comparing(Class::getName))
+                .toList();
     }
 
     /** Whether messages of a type, or of one of its permitted subtypes, have a key. */
     public boolean isKeyed(Class<?> type) {
-        return TypeHierarchy.leaves(type).stream().anyMatch(leaf -> describe(leaf).keys().exists());
+        return TypeHierarchy.leaves(type).stream()
+                .anyMatch(leaf -> describe(leaf).keys().exists());
     }
 
     /**
@@ -59,7 +62,8 @@ public final class MessageTypes {
             return Optional.of(registered);
         }
         return load(wireName)
-                .filter(type -> byClass.keySet().stream().anyMatch(known -> isApplications(known) && known.isAssignableFrom(type)));
+                .filter(type -> byClass.keySet().stream()
+                        .anyMatch(known -> isApplications(known) && known.isAssignableFrom(type)));
     }
 
     /** Loads a class by its binary name, without initializing it. */
@@ -77,7 +81,9 @@ public final class MessageTypes {
     public Optional<Class<?>> loadConfigured(String className) {
         int dot = className.lastIndexOf('.');
         return load(className)
-                .or(() -> dot < 0 ? Optional.empty() : loadConfigured(className.substring(0, dot) + '$' + className.substring(dot + 1)));
+                .or(() -> dot < 0
+                        ? Optional.empty()
+                        : loadConfigured(className.substring(0, dot) + '$' + className.substring(dot + 1)));
     }
 
     private Description inspect(Class<?> type) {
@@ -90,8 +96,8 @@ public final class MessageTypes {
         for (String name : names) {
             Class<?> other = byName.putIfAbsent(name, type);
             if (other != null && !other.equals(type)) {
-                throw new ConfigurationException(type.getName() + " and " + other.getName() + " both have the wire name '" + name
-                        + "'. Change one @MessageType.");
+                throw new ConfigurationException(type.getName() + " and " + other.getName()
+                        + " both have the wire name '" + name + "'. Change one @MessageType.");
             }
         }
         return description;
@@ -100,7 +106,9 @@ public final class MessageTypes {
     private static String wireNameOf(Class<?> type) {
         MessageType named = type.getAnnotation(MessageType.class);
         try {
-            return named == null ? type.getName() : Limits.checkName("@MessageType of " + type.getName(), named.value());
+            return named == null
+                    ? type.getName()
+                    : Limits.checkName("@MessageType of " + type.getName(), named.value());
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }

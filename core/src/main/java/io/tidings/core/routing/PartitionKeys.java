@@ -20,7 +20,8 @@ public final class PartitionKeys {
     private final @Nullable AccessibleObject member;
 
     PartitionKeys(Class<?> type) {
-        // By name, since a record component's annotation is on its field and its accessor, and a getter may be overridden.
+        // By name, since a record component's annotation is on its field and its accessor, and a getter may be
+        // overridden.
         Map<String, AccessibleObject> marked = new TreeMap<>();
         for (Class<?> declaring : TypeHierarchy.selfAndSupertypes(type)) {
             for (Method method : declaring.getDeclaredMethods()) {
@@ -35,8 +36,8 @@ public final class PartitionKeys {
             }
         }
         if (marked.size() > 1) {
-            throw new ConfigurationException(
-                    type.getName() + " has @PartitionKey on each of " + marked.keySet() + ". Keep one, or mark a getter that joins them.");
+            throw new ConfigurationException(type.getName() + " has @PartitionKey on each of " + marked.keySet()
+                    + ". Keep one, or mark a getter that joins them.");
         }
         member = marked.values().stream().findAny().orElse(null);
         if (member != null) {
@@ -59,7 +60,8 @@ public final class PartitionKeys {
             return key.isEmpty() ? null : Limits.checkKey("partition key", key);
         } catch (ReflectiveOperationException | IllegalArgumentException e) {
             Throwable cause = e instanceof InvocationTargetException ? requireNonNullElse(e.getCause(), e) : e;
-            throw new InvalidMessageException("The @PartitionKey " + member + " is unusable: " + cause.getMessage(), cause);
+            throw new InvalidMessageException(
+                    "The @PartitionKey " + member + " is unusable: " + cause.getMessage(), cause);
         }
     }
 

@@ -19,8 +19,22 @@ public final class Router implements IMessageRouter {
     /** Registers the routed types, and fails on a route that names no class. */
     public Router(Settings settings, MessagingSetup setup, MessageTypes types) {
         Function<Class<?>, String> convention = setup.convention().orElse(Router::conventionalName);
-        queues = new Routes<>("queue", Address.Queue::new, MessageRoute::queue, settings, setup.queueRoutes(), setup.defaultQueue(), convention);
-        topics = new Routes<>("topic", Address.Topic::new, MessageRoute::topic, settings, setup.topicRoutes(), setup.defaultTopic(), convention);
+        queues = new Routes<>(
+                "queue",
+                Address.Queue::new,
+                MessageRoute::queue,
+                settings,
+                setup.queueRoutes(),
+                setup.defaultQueue(),
+                convention);
+        topics = new Routes<>(
+                "topic",
+                Address.Topic::new,
+                MessageRoute::topic,
+                settings,
+                setup.topicRoutes(),
+                setup.defaultTopic(),
+                convention);
         setup.registeredTypes().forEach(types::register);
         queues.routedTypes(types).forEach(types::register);
         topics.routedTypes(types).forEach(types::register);
@@ -53,7 +67,9 @@ public final class Router implements IMessageRouter {
         if (!explicit.isEmpty()) {
             return explicit;
         }
-        return TypeHierarchy.isConcrete(type) ? List.of(queueOf(type), topicOf(type)) : both(queues.fallback(), topics.fallback());
+        return TypeHierarchy.isConcrete(type)
+                ? List.of(queueOf(type), topicOf(type))
+                : both(queues.fallback(), topics.fallback());
     }
 
     private static List<Address> both(Optional<Address.Queue> queue, Optional<Address.Topic> topic) {
@@ -62,8 +78,8 @@ public final class Router implements IMessageRouter {
 
     private static String conventionalName(Class<?> type) {
         if (type.isArray() || type.isAnonymousClass()) {
-            throw new IllegalArgumentException(
-                    "A " + type.getTypeName() + " has no name to route it by. Name the destination or source in the options.");
+            throw new IllegalArgumentException("A " + type.getTypeName()
+                    + " has no name to route it by. Name the destination or source in the options.");
         }
         MessageType named = type.getAnnotation(MessageType.class);
         return KebabCase.of(named == null ? type.getSimpleName() : named.value());

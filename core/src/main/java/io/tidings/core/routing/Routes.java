@@ -40,7 +40,9 @@ public final class Routes<A extends Address> {
         this.settings = settings;
         this.inCode = Map.copyOf(inCode);
         this.convention = convention;
-        this.fallback = configured("default-" + kind).or(() -> defaultInCode.map(address)).orElse(null);
+        this.fallback = configured("default-" + kind)
+                .or(() -> defaultInCode.map(address))
+                .orElse(null);
     }
 
     /** The destination with this name. */
@@ -83,15 +85,18 @@ public final class Routes<A extends Address> {
         for (String key : routeKeys()) {
             String className = key.substring("route.".length(), key.lastIndexOf('.'));
             if (!className.equals(Settings.dotted(className))) {
-                routed.add(types.loadConfigured(className).orElseThrow(() -> new ConfigurationException(
-                        Settings.PREFIX + key + " names no class of this application. Give the message type's full name.")));
+                routed.add(types.loadConfigured(className)
+                        .orElseThrow(() -> new ConfigurationException(Settings.PREFIX + key
+                                + " names no class of this application. Give the message type's full name.")));
             }
         }
         return routed;
     }
 
     private List<String> routeKeys() {
-        return settings.keys().stream().filter(key -> key.matches("route\\..+\\." + kind)).toList();
+        return settings.keys().stream()
+                .filter(key -> key.matches("route\\..+\\." + kind))
+                .toList();
     }
 
     private Optional<A> mapped(Class<?> type) {
@@ -101,7 +106,10 @@ public final class Routes<A extends Address> {
     }
 
     private Optional<A> annotated(Class<?> type) {
-        return Optional.ofNullable(type.getAnnotation(MessageRoute.class)).map(attribute).filter(name -> !name.isBlank()).map(address);
+        return Optional.ofNullable(type.getAnnotation(MessageRoute.class))
+                .map(attribute)
+                .filter(name -> !name.isBlank())
+                .map(address);
     }
 
     private Optional<A> configured(String key) {
@@ -122,7 +130,8 @@ public final class Routes<A extends Address> {
             String ties = candidates.entrySet().stream()
                     .map(tie -> tie.getValue() + " as a " + tie.getKey().getName())
                     .collect(Collectors.joining(" and to "));
-            throw new ConfigurationException(type.getName() + " is routed to " + ties + ". Give it a route of its own.");
+            throw new ConfigurationException(
+                    type.getName() + " is routed to " + ties + ". Give it a route of its own.");
         }
         return candidates.values().stream().findAny();
     }

@@ -48,7 +48,8 @@ public final class Topology implements IMessageTopology {
 
     /** Adds a destination, or replaces its declaration with one that knows its consumers. */
     public void declare(DestinationDeclaration declaration) {
-        if (declaration.address() instanceof Address.Subscription subscription && !declared.containsKey(subscription.topic())) {
+        if (declaration.address() instanceof Address.Subscription subscription
+                && !declared.containsKey(subscription.topic())) {
             declare(describe(subscription.topic()));
         }
         declared.put(declaration.address(), declaration);
@@ -69,7 +70,8 @@ public final class Topology implements IMessageTopology {
     /** Says how a destination is to be made, whether or not it is declared. */
     public DestinationDeclaration describe(Address address) {
         DestinationDeclaration known = declared.get(address);
-        return (known != null ? known : inCode.getOrDefault(address, DestinationDeclaration.of(address))).withOrdered(isOrdered(address));
+        return (known != null ? known : inCode.getOrDefault(address, DestinationDeclaration.of(address)))
+                .withOrdered(isOrdered(address));
     }
 
     public boolean isOrdered(Address address) {
@@ -111,6 +113,7 @@ public final class Topology implements IMessageTopology {
                 || (stated != null && stated.ordered())
                 || (address instanceof Address.Subscription subscription && isOrdered(subscription.topic()))
                 || types.all().stream()
-                        .anyMatch(type -> types.describe(type).keys().exists() && router.destinationsOf(type).contains(address));
+                        .anyMatch(type -> types.describe(type).keys().exists()
+                                && router.destinationsOf(type).contains(address));
     }
 }

@@ -44,7 +44,8 @@ final class AsyncLanes {
     /** @param done told once that the message is stored, or why it is not */
     void add(Address destination, OutgoingMessage message, Consumer<@Nullable Throwable> done) {
         if (!acquire(cost(message), environment.waitTimeout())) {
-            done.accept(new TransportUnavailableException("Earlier asynchronous sends are still pending, and there is no room for more."));
+            done.accept(new TransportUnavailableException(
+                    "Earlier asynchronous sends are still pending, and there is no room for more."));
             return;
         }
         boolean idle;
@@ -76,7 +77,8 @@ final class AsyncLanes {
             } catch (RuntimeException | Error e) {
                 failure = e;
             }
-            room.release(batch.stream().mapToInt(pending -> cost(pending.message())).sum());
+            room.release(
+                    batch.stream().mapToInt(pending -> cost(pending.message())).sum());
             report(batch, failure);
         }
     }

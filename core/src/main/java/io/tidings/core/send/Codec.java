@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.tidings.InvalidMessageException;
 import io.tidings.core.host.IHost;
 import io.tidings.core.host.SafeText;
+import io.tidings.core.json.JsonSerializer;
 import io.tidings.spi.IMessageSerializer;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
-
-import io.tidings.core.json.JsonSerializer;
 
 /** The application's serializer, or else JSON, with its failures turned into errors that name the type. */
 public final class Codec {
@@ -45,12 +44,15 @@ public final class Codec {
         } catch (InvalidMessageException e) {
             throw e;
         } catch (RuntimeException | StackOverflowError e) {
-            throw new InvalidMessageException("A " + message.getClass().getName() + " cannot be serialized: " + SafeText.describe(e), e);
+            throw new InvalidMessageException(
+                    "A " + message.getClass().getName() + " cannot be serialized: " + SafeText.describe(e), e);
         }
     }
 
     String contentType(Object message) {
-        return message instanceof byte[] ? "application/octet-stream" : serializer().contentType();
+        return message instanceof byte[]
+                ? "application/octet-stream"
+                : serializer().contentType();
     }
 
     /** Found on first use, because beans cannot be had while the application deploys. */

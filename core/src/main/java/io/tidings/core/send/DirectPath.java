@@ -46,7 +46,8 @@ public final class DirectPath {
     }
 
     boolean deduplicates(Address destination) {
-        return connection.transport() instanceof ISupportsDeduplication deduplication && deduplication.deduplicates(destination);
+        return connection.transport() instanceof ISupportsDeduplication deduplication
+                && deduplication.deduplicates(destination);
     }
 
     Connection connection() {

@@ -9,6 +9,7 @@ import io.tidings.MessageHeaders;
 import io.tidings.SendOptions;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.IMessageObserver.IObservation;
 import io.tidings.core.host.SafeText;
 import io.tidings.core.routing.MessageTypes;
 import io.tidings.core.routing.Topology;
@@ -19,8 +20,6 @@ import io.tidings.spi.OutgoingMessage;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-
-import io.tidings.core.host.IMessageObserver.IObservation;
 
 /** Makes a message's headers and body, and refuses whatever its destination could not take. */
 public final class Encoder {
@@ -49,7 +48,8 @@ public final class Encoder {
     /** The class that a message is routed and named by. */
     static Class<?> typeOf(Object message) {
         if (requireNonNull(message, "message") instanceof Collection) {
-            throw new InvalidMessageException("A collection is not a message. Send its items as a batch, or wrap it in a record.");
+            throw new InvalidMessageException(
+                    "A collection is not a message. Send its items as a batch, or wrap it in a record.");
         }
         return message instanceof Enum<?> constant ? constant.getDeclaringClass() : message.getClass();
     }
@@ -62,7 +62,8 @@ public final class Encoder {
         try {
             Envelope envelope = new Envelope(headers, codec.write(message));
             checkSize(destination, message, envelope);
-            OutgoingMessage outgoing = new OutgoingMessage(envelope, options.delay(), options.deduplicationId().orElse(null));
+            OutgoingMessage outgoing = new OutgoingMessage(
+                    envelope, options.delay(), options.deduplicationId().orElse(null));
             return new Encoded(destination, message, outgoing, observation);
         } catch (RuntimeException e) {
             observation.end(e);
@@ -92,8 +93,10 @@ public final class Encoder {
             checkPriority(destination);
             headers.put(MessageHeaders.PRIORITY, priority.toString());
         });
-        options.timeToLive().ifPresent(life ->
-                headers.putIfAbsent(MessageHeaders.DEADLINE, environment.now().plus(options.delay()).plus(life).toString()));
+        options.timeToLive()
+                .ifPresent(life -> headers.putIfAbsent(
+                        MessageHeaders.DEADLINE,
+                        environment.now().plus(options.delay()).plus(life).toString()));
         return headers;
     }
 
@@ -106,7 +109,8 @@ public final class Encoder {
         } else if (!topology.isOrdered(destination)) {
             throw connection.unsupported(
                     "partitionKey on " + destination + ", which is not ordered",
-                    "Set tidings.destination." + destination.name() + ".ordered=true, or mark the type's key with @PartitionKey.");
+                    "Set tidings.destination." + destination.name()
+                            + ".ordered=true, or mark the type's key with @PartitionKey.");
         }
     }
 
@@ -133,7 +137,7 @@ public final class Encoder {
     }
 
     private static InvalidMessageException tooLarge(Object message, long size, String limit) {
-        return new InvalidMessageException("A " + message.getClass().getTypeName() + " of " + size + " bytes is too large: " + limit
-                + ". Store the content elsewhere and send a reference.");
+        return new InvalidMessageException("A " + message.getClass().getTypeName() + " of " + size
+                + " bytes is too large: " + limit + ". Store the content elsewhere and send a reference.");
     }
 }

@@ -7,6 +7,7 @@ import io.tidings.core.connection.Connection;
 import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
 import io.tidings.core.host.IMessageObserver;
+import io.tidings.core.host.IMessageObserver.Result;
 import io.tidings.core.host.SafeText;
 import io.tidings.core.loop.Attempts;
 import io.tidings.core.loop.IProcessor;
@@ -22,8 +23,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-
-import io.tidings.core.host.IMessageObserver.Result;
 
 /**
  * Holds messages in the SQL store on their way to a broker. It is an ordinary queue there, shared by the nodes of one
@@ -47,10 +46,18 @@ public final class Outbox {
         this.store = store;
         this.broker = broker;
         this.lanes = new AsyncLanes(environment, broker::send);
-        this.queue = new Address.Queue("tidings.outbox." + environment.requireService("the outbox in the store is kept for each service"));
+        this.queue = new Address.Queue(
+                "tidings.outbox." + environment.requireService("the outbox in the store is kept for each service"));
         DestinationDeclaration declaration = DestinationDeclaration.of(queue).withOrdered(true);
         store.destinations().keep(declaration);
-        this.relay = new ReceiveLoop(declaration, store, environment, RELAY_CONCURRENCY, environment.threads(), new Relay(), IMessageObserver.NONE);
+        this.relay = new ReceiveLoop(
+                declaration,
+                store,
+                environment,
+                RELAY_CONCURRENCY,
+                environment.threads(),
+                new Relay(),
+                IMessageObserver.NONE);
     }
 
     public ReceiveLoop relay() {
@@ -60,12 +67,15 @@ public final class Outbox {
     /** What waits to be relayed, on all nodes. */
     public List<SourceStatus> inspect() {
         ISupportsInspection inspection = store.require(ISupportsInspection.class, "inspection");
-        return store.call(() -> inspection.inspect(Set.of(queue))).stream().filter(status -> status.source().equals(queue)).toList();
+        return store.call(() -> inspection.inspect(Set.of(queue))).stream()
+                .filter(status -> status.source().equals(queue))
+                .toList();
     }
 
     /** Stores messages, with the caller's transaction if {@code joined}. */
     public void send(Address destination, List<OutgoingMessage> messages, boolean joined) {
-        List<OutgoingMessage> entries = messages.stream().map(message -> wrap(destination, message)).toList();
+        List<OutgoingMessage> entries =
+                messages.stream().map(message -> wrap(destination, message)).toList();
         store.call(joined, () -> {
             store.transport().send(queue, entries);
             return true;
@@ -97,14 +107,20 @@ public final class Outbox {
         @Override
         public void process(Lease lease) {
             OutboxEntry entry = OutboxEntry.unwrap(lease.delivery().envelope());
-            lanes.add(entry.destination(), entry.message(), failure ->
-                    lease.settle(failure == null ? Outcome.COMPLETE : retry(lease, entry.destination(), failure)));
+            lanes.add(
+                    entry.destination(),
+                    entry.message(),
+                    failure -> lease.settle(
+                            failure == null ? Outcome.COMPLETE : retry(lease, entry.destination(), failure)));
         }
 
         private Outcome retry(Lease lease, Address destination, Throwable failure) {
             if (nextWarning.hasPassed()) {
                 nextWarning = Deadline.after(environment.waitTimeout());
-                LOG.log(Level.WARNING, "Messages for " + destination + " stay in the outbox, and will be tried again. " + SafeText.describe(failure));
+                LOG.log(
+                        Level.WARNING,
+                        "Messages for " + destination + " stay in the outbox, and will be tried again. "
+                                + SafeText.describe(failure));
             }
             Attempts attempts = Attempts.of(lease.delivery());
             Duration delay = broker.connection().connector().backoff().after(attempts.current());

@@ -43,7 +43,9 @@ record OutboxEntry(Address destination, OutgoingMessage message) {
             headers.put(DEDUPLICATION_ID, id);
         }
         return new OutgoingMessage(
-                new Envelope(headers, inner.body()), message.delay(), id == null || brokerDeduplicates ? null : withinDestination(id));
+                new Envelope(headers, inner.body()),
+                message.delay(),
+                id == null || brokerDeduplicates ? null : withinDestination(id));
     }
 
     static OutboxEntry unwrap(Envelope outer) {
@@ -54,7 +56,9 @@ record OutboxEntry(Address destination, OutgoingMessage message) {
             }
         });
         Envelope inner = new Envelope(headers, outer.body());
-        return new OutboxEntry(destinationOf(outer.headers()), new OutgoingMessage(inner, Duration.ZERO, outer.headers().get(DEDUPLICATION_ID)));
+        return new OutboxEntry(
+                destinationOf(outer.headers()),
+                new OutgoingMessage(inner, Duration.ZERO, outer.headers().get(DEDUPLICATION_ID)));
     }
 
     private static Address destinationOf(Map<String, String> headers) {
@@ -62,7 +66,8 @@ record OutboxEntry(Address destination, OutgoingMessage message) {
         if (queue != null) {
             return new Address.Queue(queue);
         }
-        Address.Topic topic = new Address.Topic(requireNonNull(headers.get(TOPIC), "The outbox entry names no destination."));
+        Address.Topic topic =
+                new Address.Topic(requireNonNull(headers.get(TOPIC), "The outbox entry names no destination."));
         String subscription = headers.get(SUBSCRIPTION);
         return subscription == null ? topic : topic.subscription(subscription);
     }

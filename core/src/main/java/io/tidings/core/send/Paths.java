@@ -47,8 +47,11 @@ public final class Paths {
     }
 
     /** The transaction that a send with these options belongs to. */
-    @Nullable ITransaction transactionFor(SendOptions options) {
-        return options.outsideTransaction() ? null : environment.transactions().current().orElse(null);
+    @Nullable
+    ITransaction transactionFor(SendOptions options) {
+        return options.outsideTransaction()
+                ? null
+                : environment.transactions().current().orElse(null);
     }
 
     /** Throws if there is no path that honours the message's options and the transaction. */
@@ -58,7 +61,9 @@ public final class Paths {
         }
         if (outbox == null) {
             throw connection.unsupported(
-                    direct.delays(destination, message.delay()) ? "deduplicationId on " + destination : "a delay of " + message.delay(),
+                    direct.delays(destination, message.delay())
+                            ? "deduplicationId on " + destination
+                            : "a delay of " + message.delay(),
                     ADD_A_STORE);
         }
         return transaction == null ? Path.OUTBOX : Path.OUTBOX_JOINED;
@@ -71,7 +76,8 @@ public final class Paths {
             return path;
         }
         if (outbox == null) {
-            throw connection.unsupported(transaction == null ? "scheduling" : "scheduling inside a transaction", ADD_A_STORE);
+            throw connection.unsupported(
+                    transaction == null ? "scheduling" : "scheduling inside a transaction", ADD_A_STORE);
         }
         return transaction == null ? Path.OUTBOX : Path.OUTBOX_JOINED;
     }
@@ -82,10 +88,11 @@ public final class Paths {
         }
         switch (path) {
             case DIRECT -> direct.send(destination, messages);
-            case JOINED -> connection.call(true, () -> {
-                connection.transport().send(destination, messages);
-                return true;
-            });
+            case JOINED ->
+                connection.call(true, () -> {
+                    connection.transport().send(destination, messages);
+                    return true;
+                });
             case AFTER_COMMIT -> requireNonNull(transaction).afterCommit(() -> sendOrLog(destination, messages));
             case OUTBOX, OUTBOX_JOINED -> outbox().send(destination, messages, path == Path.OUTBOX_JOINED);
         }
@@ -125,8 +132,13 @@ public final class Paths {
         try {
             direct.send(destination, messages);
         } catch (RuntimeException e) {
-            LOG.log(Level.ERROR, "A transaction committed, but " + messages.size() + " message(s) to " + destination + ", the first with id "
-                    + messages.get(0).envelope().id() + ", may not have been sent. tidings.store.datasource rules this out.", e);
+            LOG.log(
+                    Level.ERROR,
+                    "A transaction committed, but " + messages.size() + " message(s) to " + destination
+                            + ", the first with id "
+                            + messages.get(0).envelope().id()
+                            + ", may not have been sent. tidings.store.datasource rules this out.",
+                    e);
         }
     }
 }

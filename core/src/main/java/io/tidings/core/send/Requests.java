@@ -60,7 +60,8 @@ public final class Requests {
         this.router = router;
         this.sender = sender;
         this.codec = codec;
-        this.replies = new Address.Topic(environment.service() == null ? REPLY_TOPIC : REPLY_TOPIC + "." + environment.service())
+        this.replies = new Address.Topic(
+                        environment.service() == null ? REPLY_TOPIC : REPLY_TOPIC + "." + environment.service())
                 .subscription(MessageIds.instanceName());
     }
 
@@ -83,7 +84,15 @@ public final class Requests {
                 try {
                     listen();
                     if (waiting.containsKey(id)) {
-                        sender.send(destination, message, options, Map.of(MessageHeaders.ID, id, MessageHeaders.REPLY_TO, replies.topic().name()));
+                        sender.send(
+                                destination,
+                                message,
+                                options,
+                                Map.of(
+                                        MessageHeaders.ID,
+                                        id,
+                                        MessageHeaders.REPLY_TO,
+                                        replies.topic().name()));
                     }
                 } catch (RuntimeException e) {
                     reply.completeExceptionally(e);
@@ -91,12 +100,16 @@ public final class Requests {
             });
             return read(reply.get(timeout.toNanos(), TimeUnit.NANOSECONDS), replyType, request);
         } catch (TimeoutException e) {
-            throw new RequestReplyException(request + " got no answer in " + timeout + ". " + requireNonNullElse(connection.connector().problem(), ""), e);
+            throw new RequestReplyException(
+                    request + " got no answer in " + timeout + ". "
+                            + requireNonNullElse(connection.connector().problem(), ""),
+                    e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof InvalidMessageException invalid) {
                 throw invalid;
             }
-            throw new RequestReplyException(request + " failed: " + SafeText.describe(requireNonNull(e.getCause())), e.getCause());
+            throw new RequestReplyException(
+                    request + " failed: " + SafeText.describe(requireNonNull(e.getCause())), e.getCause());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RequestReplyException(request + " was interrupted.", e);
@@ -107,20 +120,33 @@ public final class Requests {
 
     /** Answers a request, with the caller's transaction if it has one. */
     public void reply(Envelope request, Object answer) {
-        sender.send(replyTopic(request), answer, SendOptions.defaults(), Map.of(MessageHeaders.IN_REPLY_TO, request.id()));
+        sender.send(
+                replyTopic(request), answer, SendOptions.defaults(), Map.of(MessageHeaders.IN_REPLY_TO, request.id()));
     }
 
     /** Tells the requester at once that no answer will come. If that fails, the requester's timeout tells it. */
     public void refuse(Envelope request, String reason) {
         try {
-            sender.send(replyTopic(request), new byte[0], NOW, Map.of(MessageHeaders.IN_REPLY_TO, request.id(), MessageHeaders.REPLY_ERROR, SafeText.line(reason)));
+            sender.send(
+                    replyTopic(request),
+                    new byte[0],
+                    NOW,
+                    Map.of(
+                            MessageHeaders.IN_REPLY_TO,
+                            request.id(),
+                            MessageHeaders.REPLY_ERROR,
+                            SafeText.line(reason)));
         } catch (RuntimeException e) {
-            LOG.log(Level.WARNING, "A requester could not be told that its request failed, and will time out. " + SafeText.describe(e));
+            LOG.log(
+                    Level.WARNING,
+                    "A requester could not be told that its request failed, and will time out. "
+                            + SafeText.describe(e));
         }
     }
 
     public void close(Deadline deadline) {
-        waiting.values().forEach(reply -> reply.completeExceptionally(new MessagingException("The application is stopping.")));
+        waiting.values()
+                .forEach(reply -> reply.completeExceptionally(new MessagingException("The application is stopping.")));
         ReceiveLoop listening = loop;
         if (listening != null) {
             listening.stop();
@@ -133,8 +159,16 @@ public final class Requests {
         lock.lock();
         try {
             if (loop == null) {
-                DestinationDeclaration declaration = DestinationDeclaration.of(replies).withTemporary(true);
-                ReceiveLoop opening = new ReceiveLoop(declaration, connection, environment, 8, environment.threads(), this::receive, IMessageObserver.NONE);
+                DestinationDeclaration declaration =
+                        DestinationDeclaration.of(replies).withTemporary(true);
+                ReceiveLoop opening = new ReceiveLoop(
+                        declaration,
+                        connection,
+                        environment,
+                        8,
+                        environment.threads(),
+                        this::receive,
+                        IMessageObserver.NONE);
                 opening.open();
                 connection.destinations().keep(declaration);
                 opening.start();
@@ -147,7 +181,8 @@ public final class Requests {
 
     private void receive(Lease lease) {
         Envelope reply = lease.delivery().envelope();
-        CompletableFuture<Envelope> requester = waiting.get(reply.headers().getOrDefault(MessageHeaders.IN_REPLY_TO, ""));
+        CompletableFuture<Envelope> requester =
+                waiting.get(reply.headers().getOrDefault(MessageHeaders.IN_REPLY_TO, ""));
         if (requester != null) {
             requester.complete(reply);
         }

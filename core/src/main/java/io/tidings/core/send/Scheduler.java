@@ -10,6 +10,7 @@ import io.tidings.core.host.Environment;
 import io.tidings.core.host.SafeText;
 import io.tidings.core.routing.Router;
 import io.tidings.core.routing.Routes;
+import io.tidings.core.send.Paths.Path;
 import io.tidings.spi.ISupportsScheduling;
 import io.tidings.spi.ITransaction;
 import java.time.Instant;
@@ -18,8 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-
-import io.tidings.core.send.Paths.Path;
 
 /** Schedules on the transport where it can, and otherwise in the store. A token's prefix says which has the message. */
 public final class Scheduler implements IMessageScheduler {
@@ -48,7 +47,8 @@ public final class Scheduler implements IMessageScheduler {
     @Override
     public String schedule(Object message, Instant due, SendOptions options) {
         Class<?> type = Encoder.typeOf(message);
-        boolean published = router.topics().explicit(type).isPresent() && router.queues().explicit(type).isEmpty();
+        boolean published = router.topics().explicit(type).isPresent()
+                && router.queues().explicit(type).isEmpty();
         return schedule(published ? router.topics() : router.queues(), message, due, options);
     }
 
@@ -65,7 +65,9 @@ public final class Scheduler implements IMessageScheduler {
             return paths.outbox().cancel(clean.substring(IN_STORE.length()), inTransaction);
         }
         if (clean.startsWith(ON_TRANSPORT)) {
-            return connection.call(inTransaction && connection.joinsTransactions(), () -> scheduling().cancel(clean.substring(ON_TRANSPORT.length())));
+            return connection.call(
+                    inTransaction && connection.joinsTransactions(),
+                    () -> scheduling().cancel(clean.substring(ON_TRANSPORT.length())));
         }
         if (clean.equals(NOWHERE)) {
             return false;
@@ -87,7 +89,9 @@ public final class Scheduler implements IMessageScheduler {
         ITransaction transaction = paths.transactionFor(options);
         Encoded encoded = encoder.encode(Sender.route(routes, message, options), message, options, deadline);
         StringBuilder token = new StringBuilder();
-        Sender.observed(List.of(encoded), () -> token.append(store(encoded, due.isBefore(Instant.EPOCH) ? Instant.EPOCH : due, transaction)));
+        Sender.observed(
+                List.of(encoded),
+                () -> token.append(store(encoded, due.isBefore(Instant.EPOCH) ? Instant.EPOCH : due, transaction)));
         sender.reportSent(List.of(encoded), transaction);
         return token.toString();
     }
@@ -102,7 +106,10 @@ public final class Scheduler implements IMessageScheduler {
             return IN_STORE + paths.outbox().schedule(destination, encoded.outgoing(), due, transaction != null);
         }
         Supplier<String> schedule = () -> scheduling().schedule(destination, encoded.outgoing(), due);
-        return ON_TRANSPORT + (path == Path.JOINED ? connection.call(true, schedule) : paths.direct().to(destination, schedule));
+        return ON_TRANSPORT
+                + (path == Path.JOINED
+                        ? connection.call(true, schedule)
+                        : paths.direct().to(destination, schedule));
     }
 
     private ISupportsScheduling scheduling() {

@@ -8,6 +8,7 @@ import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
 import io.tidings.core.host.IMessageObserver;
 import io.tidings.core.routing.Routes;
+import io.tidings.core.send.Paths.Path;
 import io.tidings.spi.ITransaction;
 import io.tidings.spi.OutgoingMessage;
 import java.util.ArrayList;
@@ -18,8 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-
-import io.tidings.core.send.Paths.Path;
 
 /** Sends to queues and topics alike: route, encode, choose a path, store. */
 public final class Sender {
@@ -53,7 +52,8 @@ public final class Sender {
             for (Object message : messages) {
                 Encoded encoded = encoder.encode(route(routes, message, options), message, options, Map.of());
                 all.add(encoded);
-                groups.computeIfAbsent(group(encoded, transaction), group -> new ArrayList<>()).add(encoded);
+                groups.computeIfAbsent(group(encoded, transaction), group -> new ArrayList<>())
+                        .add(encoded);
             }
             storeAll(groups, transaction);
         });
@@ -121,7 +121,8 @@ public final class Sender {
         if (observer.equals(IMessageObserver.NONE)) {
             return;
         }
-        Runnable report = () -> messages.forEach(sent -> observer.sent(sent.destination(), sent.message(), sent.outgoing().envelope()));
+        Runnable report = () -> messages.forEach(sent -> observer.sent(
+                sent.destination(), sent.message(), sent.outgoing().envelope()));
         if (transaction == null) {
             report.run();
         } else if (!transaction.isRollbackOnly()) {
@@ -142,7 +143,9 @@ public final class Sender {
                 done.add(group.destination());
             });
         } catch (MessagingException e) {
-            throw done.isEmpty() ? e : new MessagingException("The batch was sent only to " + done + ". " + e.getMessage(), e);
+            throw done.isEmpty()
+                    ? e
+                    : new MessagingException("The batch was sent only to " + done + ". " + e.getMessage(), e);
         }
     }
 
@@ -155,11 +158,12 @@ public final class Sender {
 
     private static void checkBatch(Collection<?> messages, SendOptions options) {
         if (messages.size() > Limits.MAX_BATCH_SIZE) {
-            throw new IllegalArgumentException(
-                    "The batch has " + messages.size() + " messages; the limit is " + Limits.MAX_BATCH_SIZE + ". Split it.");
+            throw new IllegalArgumentException("The batch has " + messages.size() + " messages; the limit is "
+                    + Limits.MAX_BATCH_SIZE + ". Split it.");
         }
         if (messages.size() > 1 && options.deduplicationId().isPresent()) {
-            throw new IllegalArgumentException("One deduplication id would drop all but the first message of a batch. Send them singly.");
+            throw new IllegalArgumentException(
+                    "One deduplication id would drop all but the first message of a batch. Send them singly.");
         }
     }
 }
