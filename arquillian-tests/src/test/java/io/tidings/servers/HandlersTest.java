@@ -1,0 +1,52 @@
+package io.tidings.servers;
+
+import static io.tidings.servers.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidings.servers.app.handlers.Beans;
+import io.tidings.servers.app.handlers.EnterpriseBeans;
+import io.tidings.servers.app.handlers.EnterpriseBeans.Probe;
+import io.tidings.servers.app.handlers.EnterpriseBeans.Transfer;
+import io.tidings.servers.container.Server;
+import java.sql.SQLException;
+import org.jboss.arquillian.container.test.api.Deployment;
+import org.jboss.arquillian.container.test.api.RunAsClient;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Test;
+
+class HandlersTest extends HandlerChecks {
+    @Deployment
+    static WebArchive war() {
+        return Wars.onSql("handlers", "tidings.executor=" + EnterpriseBeans.EXECUTOR)
+                .addClasses(Beans.class, EnterpriseBeans.class, HandlerChecks.class, Patience.class)
+                .addAsLibraries(Wars.testLibraries());
+    }
+
+    @Test
+    void aFailedAttemptOfAnEnterpriseBeanLeavesNeitherRowsNorMessages() throws SQLException {
+        queue.enqueue(new Transfer("rent"));
+
+        eventually().untilAsserted(() -> assertThat(effects.of("audit")).containsExactly("attempt 2"));
+        assertThat(effects.of("transfer")).containsExactly("attempt 2");
+    }
+
+    @Test
+    void handlersRunOnTheNamedExecutorWithTheApplicationsNames() throws SQLException {
+        queue.enqueue(new Probe("where"));
+
+        eventually()
+                .untilAsserted(() -> assertThat(effects.of("callers"))
+                        .singleElement()
+                        .asString()
+                        .containsPattern("ManagedFutureTask|PolicyTaskFutureImpl"));
+        assertThat(effects.of("application")).containsExactly("handlers");
+    }
+
+    @Test
+    @RunAsClient
+    void theLogShowsEachHandlerWithItsGuarantee() {
+        assertThat(Server.current().log())
+                .containsPattern("Teller.transfer.*exactly once")
+                .containsPattern("InheritingReader.read.*handlers.inheriting-reader.*at least once");
+    }
+}

@@ -1,0 +1,17 @@
+package io.tidings.servers;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+final class Patience {
+    private Patience() {}
+
+    /** Polls on the calling thread, because inside a server only that one has the application's context. */
+    static ConditionFactory eventually() {
+        return Awaitility.await()
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .atMost(Duration.ofSeconds(90));
+    }
+}

@@ -1,0 +1,103 @@
+package io.tidings.servers;
+
+import static io.tidings.servers.Application.effects;
+import static io.tidings.servers.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidings.servers.app.common.Effects;
+import io.tidings.servers.app.redeploy.Remains;
+import io.tidings.servers.app.redeploy.Ticker;
+import io.tidings.servers.container.Databases;
+import io.tidings.servers.container.Server;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jboss.arquillian.container.spi.client.container.DeploymentException;
+import org.jboss.arquillian.container.test.api.Deployment;
+import org.jboss.arquillian.junit5.ArquillianExtension;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@Tag("one-server")
+@ExtendWith(ArquillianExtension.class)
+class RedeployTest {
+    private static final int VERSIONS = 30;
+
+    private final Server server = Server.current();
+    private final Application observer = new Application("observer");
+
+    @Deployment(testable = false)
+    static WebArchive observer() {
+        return Wars.plain("observer").addClass(Remains.class).deleteClass(Remains.Registration.class);
+    }
+
+    @Test
+    void redeployingUnderTrafficLosesNothingAndLeavesNothingBehind() throws Exception {
+        for (int version = 0; version < 3; version++) {
+            WebArchive control = Wars.plain("ticker").addClass(Remains.class);
+            server.deploy(control);
+            new Application("ticker").call(Effects.class, "of", "nothing");
+            server.undeploy(control);
+        }
+        long keptByTheServer = Long.parseLong(observer.call(Remains.class, "classLoaders"));
+
+        WebArchive source = Wars.onSql("source").addClasses(Ticker.Tick.class, Ticker.Source.class);
+        server.deploy(source);
+        List<String> sent = new CopyOnWriteArrayList<>();
+        AtomicBoolean ticking = new AtomicBoolean(true);
+        ExecutorService background = Executors.newSingleThreadExecutor();
+        Future<?> traffic = background.submit(() -> {
+            while (ticking.get()) {
+                new Application("source").call(Ticker.Source.class, "tick", "" + sent.size());
+                sent.add("" + sent.size());
+                Thread.sleep(50);
+            }
+            return null;
+        });
+        try {
+            for (int version = 1; version <= VERSIONS; version++) {
+                WebArchive war = deployAndAwaitConsumption(version);
+                if (version == VERSIONS) {
+                    ticking.set(false);
+                    traffic.get();
+                    eventually().untilAsserted(() -> assertThat(effects("tick")).containsAll(sent));
+                }
+                server.undeploy(war);
+                Databases.SHOP.execute(
+                        "insert into effect (kind, subject) values ('version', " + (version + 0.5) + ")");
+            }
+        } finally {
+            background.shutdownNow();
+            server.undeploy(source);
+        }
+
+        assertThat(effects("version").stream().map(Double::valueOf).toList())
+                .as("each version's work, and n.5 for its undeployment")
+                .isSorted();
+        assertThat(observer.call(Remains.class, "threads")).isEqualTo("[]");
+        assertThat(observer.call(Remains.class, "cleanConnections", "jdbc/unreliable"))
+                .isEqualTo("10");
+        eventually()
+                .pollInterval(Duration.ofSeconds(1))
+                .untilAsserted(() -> assertThat(Long.parseLong(observer.call(Remains.class, "classLoaders")))
+                        .isLessThanOrEqualTo(keptByTheServer));
+    }
+
+    private WebArchive deployAndAwaitConsumption(int version) throws DeploymentException {
+        WebArchive war = Wars.onSql("ticker", "tidings.sql.datasource=jdbc/unreliable", "ticker.version=" + version)
+                .addClasses(Ticker.Tick.class, Ticker.Sink.class, Remains.class);
+        if (version == VERSIONS / 2) {
+            Databases.NETWORK.refuse();
+        }
+        server.deploy(war);
+        Databases.NETWORK.restore();
+        eventually().until(() -> effects("version").contains("" + version));
+        return war;
+    }
+}
