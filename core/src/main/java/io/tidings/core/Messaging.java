@@ -149,7 +149,12 @@ public final class Messaging implements AutoCloseable {
         admin.start();
     }
 
-    /** Stops taking messages, lets running handlers finish, gives the rest back, and ends every thread. */
+    /** Stops taking messages, lets running handlers finish, and gives the rest back. Sends go on working. */
+    public void stopHandlers() {
+        consumers.stop(Deadline.after(environment.shutdownTimeout()));
+    }
+
+    /** Stops the handlers, finishes pending sends, and ends every thread. */
     @Override
     public void close() {
         if (!closed.compareAndSet(false, true)) {

@@ -1,0 +1,20 @@
+package io.tidings.cdi;
+
+import io.tidings.spi.Settings;
+import jakarta.inject.Qualifier;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import java.time.Clock;
+
+/**
+ * Qualifies a {@link Clock} bean that Tidings uses instead of the system's, or a {@link Settings} bean that it uses
+ * instead of MicroProfile Config.
+ */
+@Qualifier
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.METHOD, ElementType.FIELD, ElementType.PARAMETER})
+public @interface ForTidings {}

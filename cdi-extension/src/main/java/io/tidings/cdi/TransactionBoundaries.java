@@ -1,0 +1,22 @@
+package io.tidings.cdi;
+
+import io.tidings.core.host.IWork;
+import jakarta.enterprise.context.Dependent;
+import jakarta.transaction.Transactional;
+import java.util.function.Supplier;
+
+import jakarta.transaction.Transactional.TxType;
+
+/** Begins and suspends transactions through the interceptors, since there is no portable way to the transaction manager. */
+@Dependent
+class TransactionBoundaries {
+    @Transactional(TxType.REQUIRES_NEW)
+    public void inNew(IWork work) throws Exception {
+        work.run();
+    }
+
+    @Transactional(TxType.NOT_SUPPORTED)
+    public <T> T outside(Supplier<T> work) {
+        return work.get();
+    }
+}

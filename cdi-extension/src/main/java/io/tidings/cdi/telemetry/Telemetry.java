@@ -1,0 +1,58 @@
+package io.tidings.cdi.telemetry;
+
+import io.tidings.core.Messaging;
+import io.tidings.core.connection.Connection;
+import io.tidings.core.host.IMessageObserver;
+import io.tidings.spi.ISupportsInspection;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import org.jspecify.annotations.Nullable;
+
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.MeterProvider;
+import io.opentelemetry.api.trace.TracerProvider;
+
+/** Offers the core an observer, if the application has an OpenTelemetry that records anything. */
+@ApplicationScoped
+public class Telemetry {
+    private static final String SCOPE = "io.tidings";
+
+    @Inject
+    Instance<OpenTelemetry> openTelemetry;
+
+    @Inject
+    Instance<Messaging> core;
+
+    private volatile @Nullable Backlogs backlogs;
+
+    @Produces
+    IMessageObserver observer() {
+        if (!openTelemetry.isResolvable()) {
+            return IMessageObserver.NONE;
+        }
+        OpenTelemetry telemetry = openTelemetry.get();
+        if (TracerProvider.noop().equals(telemetry.getTracerProvider()) && MeterProvider.noop().equals(telemetry.getMeterProvider())) {
+            return IMessageObserver.NONE;
+        }
+        Connection transport = core.get().connections().get(0);
+        Conventions conventions = new Conventions(transport.name());
+        Meter meter = telemetry.getMeter(SCOPE);
+        if (transport.capability(ISupportsInspection.class).isPresent()) {
+            backlogs = new Backlogs(meter, conventions, transport);
+        }
+        return new TelemetryObserver(new Spans(telemetry.getTracer(SCOPE)), meter, conventions);
+    }
+
+    /** A server's OpenTelemetry can outlive the application, and must not hold on to it. */
+    @PreDestroy
+    void close() {
+        Backlogs registered = backlogs;
+        if (registered != null) {
+            registered.close();
+        }
+    }
+}

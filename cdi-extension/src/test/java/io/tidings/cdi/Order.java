@@ -1,0 +1,3 @@
+package io.tidings.cdi;
+
+public record Order(String id) {}

@@ -1,0 +1,18 @@
+package io.tidings.cdi.elsewhere;
+
+import io.tidings.IReceivedMessage;
+import io.tidings.Incoming;
+import jakarta.inject.Inject;
+import java.util.function.Function;
+
+import io.tidings.cdi.Journal;
+
+/** Has a generic, package-private handler, which its subclasses in other packages cannot even see. */
+public abstract class InheritedHandler<T> {
+    @Inject
+    Journal journal;
+
+    void handle(@Incoming IReceivedMessage<T> message, Function<T, String> describer) {
+        journal.add(describer.apply(message.body()));
+    }
+}
