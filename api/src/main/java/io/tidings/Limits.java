@@ -18,8 +18,11 @@ public final class Limits {
     /** Messages in one batch. */
     public static final int MAX_BATCH_SIZE = 100_000;
 
-    /** Dead letters in one page. */
+    /** Dead letters or jobs in one page. */
     public static final int MAX_PAGE_SIZE = 1_000;
+
+    /** Bytes in the stored arguments of one job. */
+    public static final int MAX_JOB_ARGUMENT_BYTES = 256 * 1024;
 
     /** The longest delay or time to live. */
     public static final Duration MAX_DURATION = Duration.ofDays(36_500);
@@ -57,14 +60,16 @@ public final class Limits {
         return key;
     }
 
-    static Duration checkDuration(String what, Duration duration) {
+    /** Returns a duration of 0 to {@link #MAX_DURATION}, or throws {@link IllegalArgumentException}. */
+    public static Duration checkDuration(String what, Duration duration) {
         if (requireNonNull(duration, what).isNegative() || duration.compareTo(MAX_DURATION) > 0) {
             throw new IllegalArgumentException("The " + what + " is " + duration + "; it must be 0 to 100 years.");
         }
         return duration;
     }
 
-    static int checkRange(String what, int value, int lowest, int highest) {
+    /** Returns a value within the bounds, both included, or throws {@link IllegalArgumentException}. */
+    public static int checkRange(String what, int value, int lowest, int highest) {
         if (value < lowest || value > highest) {
             throw new IllegalArgumentException(
                     what + " is " + value + "; it must be " + lowest + " to " + highest + ".");

@@ -11,13 +11,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class NameMappingTest {
     /** Few pieces, so that near collisions are common. */
-    private static final List<String> PIECES = List.of("a", "A", "1", "-", "--", ".", "_", ":", " ", "é", "😀", "x".repeat(30));
+    private static final List<String> PIECES =
+            List.of("a", "A", "1", "-", "--", ".", "_", ":", " ", "é", "😀", "x".repeat(30));
 
     @ParameterizedTest
     @CsvSource({"1, [a-z0-9]([a-z0-9-]*[a-z0-9])?, 32", "2, [a-zA-Z0-9.-]+, 50", "3, .+, 64"})
@@ -27,12 +27,16 @@ class NameMappingTest {
         Map<String, List<String>> origins = new HashMap<>();
 
         for (int i = 0; i < 3_000; i++) {
-            List<String> parts = Stream.generate(() -> name(random)).limit(1 + random.nextInt(3)).toList();
+            List<String> parts = Stream.generate(() -> name(random))
+                    .limit(1 + random.nextInt(3))
+                    .toList();
             String mapped = mapping.map(parts.toArray(String[]::new));
 
             assertThat(mapped).matches(mapping.acceptable());
             assertThat(mapped.getBytes(UTF_8).length).isLessThanOrEqualTo(maxLength);
-            assertThat(origins.computeIfAbsent(mapped, name -> parts)).as(mapped).isEqualTo(parts);
+            assertThat(origins.computeIfAbsent(mapped, name -> parts))
+                    .as(mapped)
+                    .isEqualTo(parts);
             assertThat(mapping.parts(mapped).orElse(parts)).isEqualTo(parts);
         }
     }

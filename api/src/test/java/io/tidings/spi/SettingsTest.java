@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,7 +21,17 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"500ms, PT0.5S", "' 30 S ', PT30S", "5m, PT5M", "5Min, PT5M", "2h, PT2H", "7d, PT168H", "pt30s, PT30S", "P1D, PT24H", "0, PT0S"})
+    @CsvSource({
+        "500ms, PT0.5S",
+        "' 30 S ', PT30S",
+        "5m, PT5M",
+        "5Min, PT5M",
+        "2h, PT2H",
+        "7d, PT168H",
+        "pt30s, PT30S",
+        "P1D, PT24H",
+        "0, PT0S"
+    })
     void durationsAreReadAsPeopleWriteThem(String value, Duration expected) {
         assertThat(key(value).duration("key")).contains(expected);
     }
@@ -63,7 +72,8 @@ class SettingsTest {
     @Test
     void aBlankValueCountsAsUnset() {
         assertThat(key("  ").duration("key")).isEmpty();
-        assertThatThrownBy(() -> key("").required("key", "a name")).hasMessage("tidings.key is not set. Set it to a name.");
+        assertThatThrownBy(() -> key("").required("key", "a name"))
+                .hasMessage("tidings.key is not set. Set it to a name.");
     }
 
     @Test
