@@ -13,7 +13,8 @@ record BeanMethod(DiscoveredBean owner, AnnotatedMethod<?> annotated) {
         Method method = annotated.getJavaMember();
         return owner.parameterClasses(method).stream()
                 .map(Class::getSimpleName)
-                .collect(Collectors.joining(", ", owner.beanClass().getSimpleName() + "." + method.getName() + "(", ")"));
+                .collect(Collectors.joining(
+                        ", ", owner.beanClass().getSimpleName() + "." + method.getName() + "(", ")"));
     }
 
     Type parameterType(int position) {

@@ -14,7 +14,10 @@ final class Beans {
     static <T> Optional<T> find(Instance<Object> beans, Class<T> type, Annotation... qualifiers) {
         Instance<T> found = beans.select(type, qualifiers);
         if (found.isAmbiguous()) {
-            List<String> names = found.handlesStream().map(handle -> handle.getBean().getBeanClass().getName()).sorted().toList();
+            List<String> names = found.handlesStream()
+                    .map(handle -> handle.getBean().getBeanClass().getName())
+                    .sorted()
+                    .toList();
             throw new ConfigurationException("There are several " + type.getSimpleName() + " beans, from " + names
                     + ". Keep one, or make one an @Alternative with a @Priority.");
         }

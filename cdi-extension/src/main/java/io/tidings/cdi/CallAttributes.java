@@ -10,10 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
-
-import java.util.concurrent.Flow;
 
 /** What the container does around a call to a method. Annotations are known by name, since their APIs may be absent. */
 final class CallAttributes {
@@ -43,7 +42,9 @@ final class CallAttributes {
 
     /** Whether its transaction attribute is REQUIRED or MANDATORY, so that it joins a transaction begun around it. */
     boolean joinsTransaction() {
-        String attribute = owner.ejb() ? ejbAttribute() : find(TRANSACTIONAL).map(CallAttributes::value).orElse("");
+        String attribute = owner.ejb()
+                ? ejbAttribute()
+                : find(TRANSACTIONAL).map(CallAttributes::value).orElse("");
         return attribute.equals("REQUIRED") || attribute.equals("MANDATORY");
     }
 

@@ -8,8 +8,11 @@ import io.tidings.core.host.IMessageObserver;
 import io.tidings.core.host.ITransactionControl;
 import io.tidings.core.host.IWork;
 import io.tidings.spi.Settings;
+import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.inject.Default;
 import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.literal.NamedLiteral;
+import jakarta.enterprise.util.AnnotationLiteral;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +20,9 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-
-import jakarta.enterprise.context.control.RequestContextController;
-import jakarta.enterprise.inject.literal.NamedLiteral;
-import jakarta.enterprise.util.AnnotationLiteral;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
+import org.jspecify.annotations.Nullable;
 
 /** The container, as the core sees it. */
 final class CdiHost implements IHost {
@@ -43,7 +42,8 @@ final class CdiHost implements IHost {
     CdiHost(Instance<Object> beans, ClassLoader classLoader) {
         this.beans = beans;
         this.classLoader = classLoader;
-        this.settings = Beans.find(beans, Settings.class, new ForTidingsLiteral()).orElseGet(() -> microProfileSettings(classLoader));
+        this.settings = Beans.find(beans, Settings.class, new ForTidingsLiteral())
+                .orElseGet(() -> microProfileSettings(classLoader));
         this.clock = Beans.find(beans, Clock.class, new ForTidingsLiteral()).orElseGet(Clock::systemUTC);
         this.threads = new ContainerThreads(classLoader);
         this.requestScopes = new RequestScopes(beans.select(RequestContextController.class, Default.Literal.INSTANCE));
@@ -79,7 +79,8 @@ final class CdiHost implements IHost {
 
     @Override
     public Optional<Executor> handlerExecutor() {
-        return settings.text("executor").map(name -> task -> requireNonNull(executor, name).execute(task));
+        return settings.text("executor")
+                .map(name -> task -> requireNonNull(executor, name).execute(task));
     }
 
     @Override
@@ -104,12 +105,13 @@ final class CdiHost implements IHost {
 
     @Override
     public <T> T lookup(String name, Class<T> type) {
-        return find(name, type).orElseThrow(() -> new ConfigurationException("There is no " + type.getSimpleName()
-                + " with the JNDI name or the bean name '" + name + "'."
-                + (APPLICATION_NAME.matcher(name).matches()
-                        ? " Some servers bind such a name only after the startup observers have run;"
-                                + " to send from one, use a global name that the server defines."
-                        : "")));
+        return find(name, type)
+                .orElseThrow(() -> new ConfigurationException("There is no " + type.getSimpleName()
+                        + " with the JNDI name or the bean name '" + name + "'."
+                        + (APPLICATION_NAME.matcher(name).matches()
+                                ? " Some servers bind such a name only after the startup observers have run;"
+                                        + " to send from one, use a global name that the server defines."
+                                : "")));
     }
 
     @Override
@@ -122,8 +124,11 @@ final class CdiHost implements IHost {
     }
 
     private Executor findExecutor(String name) {
-        return find(name, Executor.class).orElseThrow(() -> new ConfigurationException("tidings.executor is '" + name
-                + "', which names nothing. Set it to the JNDI name of a ManagedExecutorService, or the name of an Executor bean."));
+        return find(name, Executor.class)
+                .orElseThrow(
+                        () -> new ConfigurationException(
+                                "tidings.executor is '" + name
+                                        + "', which names nothing. Set it to the JNDI name of a ManagedExecutorService, or the name of an Executor bean."));
     }
 
     private static Settings microProfileSettings(ClassLoader classLoader) {

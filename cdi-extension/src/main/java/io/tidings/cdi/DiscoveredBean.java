@@ -55,7 +55,8 @@ record DiscoveredBean(Bean<?> bean, AnnotatedType<?> type, boolean ejb) {
         Class<?> baseType = base.getDeclaringClass();
         boolean below = baseType.isAssignableFrom(subType) || (baseType.isInterface() && !subType.isInterface());
         boolean inherited = (base.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0
-                || (!Modifier.isPrivate(base.getModifiers()) && baseType.getPackageName().equals(subType.getPackageName()));
+                || (!Modifier.isPrivate(base.getModifiers())
+                        && baseType.getPackageName().equals(subType.getPackageName()));
         return subType != baseType
                 && below
                 && inherited

@@ -17,6 +17,7 @@ record EjbView(Type type, Method method) {
                 }
             }
         }
-        throw target.mistake("is not a business method of its EJB. Make it public, and declare it in the local interface if the bean has one.");
+        throw target.mistake(
+                "is not a business method of its EJB. Make it public, and declare it in the local interface if the bean has one.");
     }
 }

@@ -1,7 +1,10 @@
 package io.tidings.cdi;
 
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,10 +12,6 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import java.lang.reflect.GenericArrayType;
-import java.lang.reflect.TypeVariable;
-import java.lang.reflect.WildcardType;
 
 /** Fills in the type variables of inherited declarations. */
 final class GenericTypes {
@@ -54,7 +53,9 @@ final class GenericTypes {
     private static Type substitute(Type type, Map<Type, Type> values) {
         if (type instanceof ParameterizedType parameterized) {
             List<Type> declared = List.of(parameterized.getActualTypeArguments());
-            List<Type> filled = declared.stream().map(argument -> substitute(argument, values)).toList();
+            List<Type> filled = declared.stream()
+                    .map(argument -> substitute(argument, values))
+                    .toList();
             return filled.equals(declared) ? type : new Filled(parameterized, filled);
         }
         return values.getOrDefault(type, type);
@@ -87,12 +88,16 @@ final class GenericTypes {
 
         @Override
         public int hashCode() {
-            return arguments.hashCode() ^ Objects.hashCode(getOwnerType()) ^ getRawType().hashCode();
+            return arguments.hashCode()
+                    ^ Objects.hashCode(getOwnerType())
+                    ^ getRawType().hashCode();
         }
 
         @Override
         public String toString() {
-            return arguments.stream().map(Type::getTypeName).collect(Collectors.joining(", ", getRawType().getTypeName() + "<", ">"));
+            return arguments.stream()
+                    .map(Type::getTypeName)
+                    .collect(Collectors.joining(", ", getRawType().getTypeName() + "<", ">"));
         }
     }
 }

@@ -12,11 +12,10 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-
-import java.lang.reflect.WildcardType;
 
 /** Turns {@link Incoming} methods into handlers for the core. */
 final class IncomingMethods {
@@ -78,7 +77,9 @@ final class IncomingMethods {
     private boolean isTransactional(BeanMethod method) {
         boolean asked = new CallAttributes(method, beans).joinsTransaction();
         if (asked && !hasTransactions) {
-            LOG.log(Level.WARNING, method.name() + " is @Transactional, which has no effect without a transaction manager.");
+            LOG.log(
+                    Level.WARNING,
+                    method.name() + " is @Transactional, which has no effect without a transaction manager.");
         }
         return asked && hasTransactions;
     }
@@ -93,7 +94,8 @@ final class IncomingMethods {
 
     private static Type checked(BeanMethod method, Type message) {
         if (!(message instanceof Class || message instanceof ParameterizedType)) {
-            throw method.mistake("takes a message of the unknown type " + message.getTypeName() + ". Name a class, here or in a subclass.");
+            throw method.mistake("takes a message of the unknown type " + message.getTypeName()
+                    + ". Name a class, here or in a subclass.");
         }
         if (GenericTypes.raw(message).isPrimitive()) {
             throw method.mistake("takes a message of type " + message.getTypeName() + ". Wrap it in a record.");

@@ -8,11 +8,10 @@ import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.InjectionPoint;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.Member;
 import java.lang.reflect.Type;
 import java.util.Set;
 import java.util.stream.Collectors;
-
-import java.lang.reflect.Member;
 
 /** A parameter that the container fills. Unlike the container's own injection point, it knows its bean and real type. */
 record InjectedParameter(Bean<?> bean, AnnotatedParameter<?> parameter, Type type, Set<Annotation> qualifiers)
@@ -33,13 +32,15 @@ record InjectedParameter(Bean<?> bean, AnnotatedParameter<?> parameter, Type typ
             beans.validate(point);
             return point;
         } catch (RuntimeException e) {
-            throw method.mistake("has a parameter that cannot be injected: " + point + ". Give it exactly one bean. " + e.getMessage());
+            throw method.mistake("has a parameter that cannot be injected: " + point + ". Give it exactly one bean. "
+                    + e.getMessage());
         }
     }
 
     /** Whether one reference, a client proxy, serves every call. */
     boolean isShareable(BeanManager beans) {
-        return beans.isNormalScope(beans.resolve(beans.getBeans(type, qualifiers.toArray(Annotation[]::new))).getScope());
+        return beans.isNormalScope(beans.resolve(beans.getBeans(type, qualifiers.toArray(Annotation[]::new)))
+                .getScope());
     }
 
     @Override

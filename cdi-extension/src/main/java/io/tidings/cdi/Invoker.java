@@ -1,7 +1,10 @@
 package io.tidings.cdi;
 
 import io.tidings.ConfigurationException;
+import jakarta.enterprise.context.ConversationScoped;
 import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.context.SessionScoped;
+import jakarta.enterprise.context.spi.Context;
 import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -12,10 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-
-import jakarta.enterprise.context.ConversationScoped;
-import jakarta.enterprise.context.SessionScoped;
-import jakarta.enterprise.context.spi.Context;
 
 /**
  * Calls a bean's method as the container would: on the instance of its scope, through its interceptors, with the
@@ -28,6 +27,7 @@ final class Invoker {
     private final Method method;
     /** The type to ask the container for, or null to take the instance from its context. */
     private final @Nullable Type view;
+
     private final int[] supplied;
     private final List<InjectedParameter> injectedPerCall = new ArrayList<>();
     /** The arguments that are the same for every call. */
@@ -58,7 +58,8 @@ final class Invoker {
     }
 
     /** Returns what the method returns, and throws what it throws. */
-    @Nullable Object invoke(@Nullable Object... values) throws Exception {
+    @Nullable
+    Object invoke(@Nullable Object... values) throws Exception {
         @Nullable Object[] arguments = shared.clone();
         for (int i = 0; i < supplied.length; i++) {
             arguments[supplied[i]] = values[i];
@@ -71,7 +72,8 @@ final class Invoker {
             for (InjectedParameter point : injectedPerCall) {
                 arguments[point.parameter().getPosition()] = beans.getInjectableReference(point, dependents);
             }
-            return call(view == null ? contextualInstance(bean) : beans.getReference(bean, view, dependents), arguments);
+            return call(
+                    view == null ? contextualInstance(bean) : beans.getReference(bean, view, dependents), arguments);
         } finally {
             dependents.release();
         }
@@ -79,7 +81,8 @@ final class Invoker {
 
     private void prepare(InjectedParameter point) {
         if (point.isShareable(beans)) {
-            shared[point.parameter().getPosition()] = beans.getInjectableReference(point, beans.createCreationalContext(null));
+            shared[point.parameter().getPosition()] =
+                    beans.getInjectableReference(point, beans.createCreationalContext(null));
         } else {
             injectedPerCall.add(point);
         }

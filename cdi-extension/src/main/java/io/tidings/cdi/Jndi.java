@@ -4,7 +4,6 @@ import io.tidings.ConfigurationException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Optional;
-
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 
@@ -25,8 +24,8 @@ final class Jndi {
             return Optional.empty();
         }
         if (bound != null && !type.isInstance(bound)) {
-            throw new ConfigurationException("'" + name + "' names a " + bound.getClass().getName() + ". Name a "
-                    + type.getSimpleName() + " instead.");
+            throw new ConfigurationException("'" + name + "' names a "
+                    + bound.getClass().getName() + ". Name a " + type.getSimpleName() + " instead.");
         }
         return Optional.ofNullable(type.cast(bound));
     }

@@ -8,12 +8,11 @@ import io.tidings.spi.ITransaction;
 import jakarta.enterprise.inject.Instance;
 import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
+import jakarta.transaction.UserTransaction;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-
-import jakarta.transaction.UserTransaction;
 
 /** The core's transactions, on JTA. Loaded only where that API is present. */
 final class JtaControl implements ITransactionControl {
@@ -42,7 +41,8 @@ final class JtaControl implements ITransactionControl {
         if (status == Status.STATUS_NO_TRANSACTION || status == Status.STATUS_COMMITTED) {
             return Optional.empty();
         }
-        // A transaction that timed out looks like one that is calling its AFTER_FAILURE observers, but still owns its sends.
+        // A transaction that timed out looks like one that is calling its AFTER_FAILURE observers, but still owns its
+        // sends.
         if (status != Status.STATUS_ACTIVE && status != Status.STATUS_MARKED_ROLLBACK && isInAfterCompletion()) {
             return Optional.empty();
         }
@@ -65,13 +65,16 @@ final class JtaControl implements ITransactionControl {
             }
         });
         if (!committed.get()) {
-            throw new MessagingException("The handler returned, but its transaction was marked for rollback or timed out.");
+            throw new MessagingException(
+                    "The handler returned, but its transaction was marked for rollback or timed out.");
         }
     }
 
     @Override
     public <T> T outside(Supplier<T> work) {
-        return registry().getTransactionStatus() == Status.STATUS_NO_TRANSACTION ? work.get() : boundaries.outside(work);
+        return registry().getTransactionStatus() == Status.STATUS_NO_TRANSACTION
+                ? work.get()
+                : boundaries.outside(work);
     }
 
     /** Found on first use, because some servers bind no {@code java:comp} names while they validate a deployment. */
@@ -93,6 +96,7 @@ final class JtaControl implements ITransactionControl {
     }
 
     private static ConfigurationException noInterceptor() {
-        return new ConfigurationException("@Transactional began no transaction. Add the transaction manager's CDI interceptors.");
+        return new ConfigurationException(
+                "@Transactional began no transaction. Add the transaction manager's CDI interceptors.");
     }
 }

@@ -81,6 +81,8 @@ final class JtaTransaction implements ITransaction, Synchronization {
 
     private static boolean isDoomed(TransactionSynchronizationRegistry registry) {
         int status = registry.getTransactionStatus();
-        return status == Status.STATUS_MARKED_ROLLBACK || status == Status.STATUS_ROLLING_BACK || status == Status.STATUS_ROLLEDBACK;
+        return status == Status.STATUS_MARKED_ROLLBACK
+                || status == Status.STATUS_ROLLING_BACK
+                || status == Status.STATUS_ROLLEDBACK;
     }
 }

@@ -131,13 +131,16 @@ class Lifecycle {
             return made;
         }
         if (deploying) {
-            throw new ConfigurationException("Messaging is used while it is being set up. Send from a Startup observer, not from one of MessagingSetup.");
+            throw new ConfigurationException(
+                    "Messaging is used while it is being set up. Send from a Startup observer, not from one of MessagingSetup.");
         }
         deploying = true;
         try {
-            ClassLoader application = requireNonNullElse(Thread.currentThread().getContextClassLoader(), Lifecycle.class.getClassLoader());
+            ClassLoader application = requireNonNullElse(
+                    Thread.currentThread().getContextClassLoader(), Lifecycle.class.getClassLoader());
             CdiHost host = new CdiHost(beans, application);
-            List<HandlerMethod> handlers = new IncomingMethods(beanManager, host.hasTransactions()).of(extension.handlerBeans());
+            List<HandlerMethod> handlers =
+                    new IncomingMethods(beanManager, host.hasTransactions()).of(extension.handlerBeans());
             MessagingSetup setup = new MessagingSetup();
             setupEvent.fire(setup);
             made = new Deployment(host, new Messaging(host, setup, handlers));

@@ -1,11 +1,10 @@
 package io.tidings.cdi;
 
 import io.tidings.core.host.IWork;
-import jakarta.enterprise.inject.Instance;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
 import jakarta.enterprise.context.control.RequestContextController;
+import jakarta.enterprise.inject.Instance;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Runs work in a request scope of its own. */
 final class RequestScopes {

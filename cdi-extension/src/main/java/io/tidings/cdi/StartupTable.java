@@ -25,7 +25,8 @@ final class StartupTable {
                 .sorted(Comparator.comparing(HandlerSummary::handler))
                 .forEach(handler -> rows.add(row(handler)));
         return rows.size() == 1
-                ? title + " No bean has an @Incoming method; a handler's class needs a scope such as @ApplicationScoped."
+                ? title
+                        + " No bean has an @Incoming method; a handler's class needs a scope such as @ApplicationScoped."
                 : title + align(rows);
     }
 
@@ -35,15 +36,22 @@ final class StartupTable {
         String backoff = summary.retry().backoff().toString();
         return List.of(
                 summary.handler(),
-                source instanceof Address.Subscription subscription ? "topic " + subscription.topic().name() : "queue " + source.name(),
+                source instanceof Address.Subscription subscription
+                        ? "topic " + subscription.topic().name()
+                        : "queue " + source.name(),
                 source instanceof Address.Subscription ? source.name() : "-",
-                attempts == 1 ? "1 attempt" : attempts + " attempts, " + (backoff.contains("@") ? "custom backoff" : backoff),
+                attempts == 1
+                        ? "1 attempt"
+                        : attempts + " attempts, " + (backoff.contains("@") ? "custom backoff" : backoff),
                 summary.exactlyOnce() ? "exactly once" : "at least once");
     }
 
     private static String align(List<List<String>> rows) {
         String format = IntStream.range(0, HEADING.size() - 1)
-                .mapToObj(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
+                .mapToObj(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
                 .map(width -> "%-" + width + "s  ")
                 .collect(Collectors.joining("", "%n  ", "%s"));
         return rows.stream().map(row -> format.formatted(row.toArray())).collect(Collectors.joining());

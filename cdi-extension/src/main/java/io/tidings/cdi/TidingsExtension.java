@@ -39,7 +39,8 @@ public class TidingsExtension implements Extension {
 
     /** The jar's beans.xml counts for nothing where discovery is off, or where jars have been merged. */
     void addOwnBeans(@Observes AfterTypeDiscovery event, BeanManager beans) {
-        List.copyOf(undiscovered).forEach(type -> event.addAnnotatedType(beans.createAnnotatedType(type), type.getName()));
+        List.copyOf(undiscovered)
+                .forEach(type -> event.addAnnotatedType(beans.createAnnotatedType(type), type.getName()));
     }
 
     void noteBean(@Observes ProcessManagedBean<?> event) {
@@ -62,6 +63,8 @@ public class TidingsExtension implements Extension {
     }
 
     List<DiscoveredBean> handlerBeans() {
-        return handlerBeans.stream().sorted(Comparator.comparing(found -> found.beanClass().getName())).toList();
+        return handlerBeans.stream()
+                .sorted(Comparator.comparing(found -> found.beanClass().getName()))
+                .toList();
     }
 }

@@ -3,9 +3,8 @@ package io.tidings.cdi;
 import io.tidings.core.host.IWork;
 import jakarta.enterprise.context.Dependent;
 import jakarta.transaction.Transactional;
-import java.util.function.Supplier;
-
 import jakarta.transaction.Transactional.TxType;
+import java.util.function.Supplier;
 
 /** Begins and suspends transactions through the interceptors, since there is no portable way to the transaction manager. */
 @Dependent

@@ -1,13 +1,12 @@
 package io.tidings.cdi;
 
 import jakarta.enterprise.inject.spi.CDI;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the {@link Lifecycle} when a web application has started and when it stops. A listener that an initializer adds

@@ -2,6 +2,8 @@ package io.tidings.cdi;
 
 import static org.awaitility.Awaitility.await;
 
+import com.arjuna.ats.jta.cdi.TransactionExtension;
+import io.smallrye.config.PropertiesConfigSource;
 import io.tidings.DeadLetter;
 import io.tidings.DeadLetterQuery;
 import io.tidings.IDeadLetterStore;
@@ -15,9 +17,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-
-import com.arjuna.ats.jta.cdi.TransactionExtension;
-import io.smallrye.config.PropertiesConfigSource;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.spi.ConfigProviderResolver;
 import org.jboss.weld.environment.se.Weld;
@@ -51,7 +50,9 @@ public final class Application implements AfterEachCallback {
 
     public Application start(Class<?>... beans) {
         ConfigProviderResolver resolver = ConfigProviderResolver.instance();
-        config = resolver.getBuilder().withSources(new PropertiesConfigSource(settings, "test", 500)).build();
+        config = resolver.getBuilder()
+                .withSources(new PropertiesConfigSource(settings, "test", 500))
+                .build();
         resolver.registerConfig(config, Application.class.getClassLoader());
         Weld weld = new Weld(UUID.randomUUID().toString())
                 .disableDiscovery()
@@ -59,7 +60,8 @@ public final class Application implements AfterEachCallback {
                 .addExtension(new TidingsExtension())
                 .addBeanClasses(Journal.class)
                 .addBeanClasses(beans);
-        container = (jta ? weld.addExtension(new TransactionExtension()).addServices(new NarayanaServices()) : weld).initialize();
+        container = (jta ? weld.addExtension(new TransactionExtension()).addServices(new NarayanaServices()) : weld)
+                .initialize();
         return this;
     }
 
@@ -81,7 +83,8 @@ public final class Application implements AfterEachCallback {
     }
 
     public DeadLetter awaitDeadLetter() {
-        return eventually(() -> get(IDeadLetterStore.class).list(DeadLetterQuery.all()), letters -> !letters.isEmpty()).get(0);
+        return eventually(() -> get(IDeadLetterStore.class).list(DeadLetterQuery.all()), letters -> !letters.isEmpty())
+                .get(0);
     }
 
     public static <T> T eventually(Callable<T> value, Predicate<T> test) {

@@ -2,19 +2,18 @@ package io.tidings.cdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import jakarta.enterprise.inject.Stereotype;
-import jakarta.enterprise.inject.spi.BeanManager;
-import jakarta.transaction.Transactional;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import org.junit.jupiter.api.Test;
-
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.ejb.TransactionManagement;
 import jakarta.ejb.TransactionManagementType;
+import jakarta.enterprise.inject.Stereotype;
+import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.interceptor.InterceptorBinding;
+import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The methods named "joins" get the dispatcher's transaction, and those named "alone" do not. */
@@ -107,7 +106,9 @@ class CallAttributesTest {
             DiscoveredBean owner = new DiscoveredBean(null, beans.createAnnotatedType(type), ejb);
             assertThat(owner.type().getMethods()).isNotEmpty().allSatisfy(annotated -> {
                 BeanMethod method = new BeanMethod(owner, annotated);
-                assertThat(new CallAttributes(method, beans).joinsTransaction()).as(method.name()).isEqualTo(method.name().contains(".joins"));
+                assertThat(new CallAttributes(method, beans).joinsTransaction())
+                        .as(method.name())
+                        .isEqualTo(method.name().contains(".joins"));
             });
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidings.IMessageAdmin;
 import io.tidings.IReceivedMessage;
 import io.tidings.Incoming;
+import io.tidings.cdi.elsewhere.InheritedHandler;
 import io.tidings.core.Messaging;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Priority;
@@ -12,22 +13,20 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.event.Event;
+import jakarta.enterprise.inject.Alternative;
 import jakarta.enterprise.inject.Produces;
 import jakarta.enterprise.inject.spi.InjectionPoint;
 import jakarta.inject.Inject;
 import jakarta.inject.Qualifier;
+import jakarta.interceptor.AroundInvoke;
+import jakarta.interceptor.Interceptor;
+import jakarta.interceptor.InterceptorBinding;
+import jakarta.interceptor.InvocationContext;
 import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-
-import io.tidings.cdi.elsewhere.InheritedHandler;
-import jakarta.enterprise.inject.Alternative;
-import jakarta.interceptor.AroundInvoke;
-import jakarta.interceptor.Interceptor;
-import jakarta.interceptor.InterceptorBinding;
-import jakarta.interceptor.InvocationContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,7 +99,16 @@ class HandlerInvocationTest {
     static class Implementing implements WithDefault {}
 
     @ParameterizedTest
-    @ValueSource(classes = {OnParameter.class, OnMethod.class, Private.class, Inheriting.class, Overriding.class, Reannotating.class, Implementing.class})
+    @ValueSource(
+            classes = {
+                OnParameter.class,
+                OnMethod.class,
+                Private.class,
+                Inheriting.class,
+                Overriding.class,
+                Reannotating.class,
+                Implementing.class
+            })
     void everyFormOfHandlerGetsWhatIsEnqueuedAndWhatIsPublished(Class<?> bean) {
         application.start(bean);
 
@@ -147,7 +155,8 @@ class HandlerInvocationTest {
     void eachAttemptHasAFreshRequestScope() {
         application.start(Visit.class, FailingOnce.class).queue().enqueue(new Order("1"));
 
-        assertThat(application.awaitEntries(4)).containsExactly("call 1, visits 12", "request ended", "call 1, visits 12", "request ended");
+        assertThat(application.awaitEntries(4))
+                .containsExactly("call 1, visits 12", "request ended", "call 1, visits 12", "request ended");
     }
 
     @Test
@@ -262,6 +271,7 @@ class HandlerInvocationTest {
 
     @Test
     void aBeanThatIsNotEnabledListensToNothing() {
-        assertThat(application.start(Disabled.class).get(IMessageAdmin.class).consumers()).isEmpty();
+        assertThat(application.start(Disabled.class).get(IMessageAdmin.class).consumers())
+                .isEmpty();
     }
 }

@@ -16,6 +16,7 @@ import io.tidings.IPubSub;
 import io.tidings.IQueue;
 import io.tidings.Incoming;
 import io.tidings.MessagingSetup;
+import io.tidings.memory.MemoryBroker;
 import io.tidings.spi.IMessageSerializer;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -26,18 +27,16 @@ import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import org.junit.jupiter.api.Test;
-
-import io.tidings.memory.MemoryBroker;
-import java.lang.reflect.Type;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class LifecycleTest {
@@ -55,7 +54,11 @@ class LifecycleTest {
     static class Seeding {
         void seed(@Observes Startup event, IPubSub pubSub, IMessageAdmin admin, Journal journal) {
             pubSub.publish(new Order("seed"));
-            journal.add("consumers are " + admin.consumers().stream().map(ConsumerStatus::state).distinct().toList());
+            journal.add("consumers are "
+                    + admin.consumers().stream()
+                            .map(ConsumerStatus::state)
+                            .distinct()
+                            .toList());
         }
     }
 
@@ -86,7 +89,8 @@ class LifecycleTest {
     @Test
     void aDeploymentThatFailsLateConsumesNothing() {
         SharedBroker.broker = new MemoryBroker();
-        assertThatThrownBy(() -> application.start(SharedBroker.class, Billing.class, Seeding.class, FailingLate.class)).hasMessage("late");
+        assertThatThrownBy(() -> application.start(SharedBroker.class, Billing.class, Seeding.class, FailingLate.class))
+                .hasMessage("late");
         application.stop();
 
         application.start(SharedBroker.class, Billing.class);
@@ -98,7 +102,9 @@ class LifecycleTest {
     static class Slow {
         void handle(@Incoming Order order, IMessageAdmin admin, Journal journal) {
             journal.add("began");
-            await().pollInSameThread().atMost(Application.PATIENCE).until(() -> admin.consumers().isEmpty());
+            await().pollInSameThread()
+                    .atMost(Application.PATIENCE)
+                    .until(() -> admin.consumers().isEmpty());
             journal.add("finished");
         }
 
@@ -159,10 +165,11 @@ class LifecycleTest {
         }
 
         assertThat(application.awaitEntries(1)).containsExactly("set up");
-        assertThat(lines).containsExactly(
-                "Tidings has started on the memory transport.",
-                "  Handler                         Source       Subscription  Retry                          Effect",
-                "  Billing.charge(Order, Journal)  topic sales  shop.billing  3 attempts, 2s doubling to 5m  at least once");
+        assertThat(lines)
+                .containsExactly(
+                        "Tidings has started on the memory transport.",
+                        "  Handler                         Source       Subscription  Retry                          Effect",
+                        "  Billing.charge(Order, Journal)  topic sales  shop.billing  3 attempts, 2s doubling to 5m  at least once");
     }
 
     @Test
@@ -170,10 +177,14 @@ class LifecycleTest {
         application.start(Billing.class);
         IMessageScheduler scheduler = application.get(IMessageScheduler.class);
 
-        assertThat(scheduler.cancel(scheduler.schedule(new Order("later"), Instant.now().plusSeconds(600)))).isTrue();
-        assertThat(application.get(IMessageRouter.class).queueOf(Order.class).name()).isEqualTo("order");
+        assertThat(scheduler.cancel(
+                        scheduler.schedule(new Order("later"), Instant.now().plusSeconds(600))))
+                .isTrue();
+        assertThat(application.get(IMessageRouter.class).queueOf(Order.class).name())
+                .isEqualTo("order");
         assertThat(application.get(IMessageTopology.class).declarations()).isNotEmpty();
-        assertThat(application.get(IDeadLetterStore.class).count(DeadLetterQuery.all())).isZero();
+        assertThat(application.get(IDeadLetterStore.class).count(DeadLetterQuery.all()))
+                .isZero();
     }
 
     @ApplicationScoped

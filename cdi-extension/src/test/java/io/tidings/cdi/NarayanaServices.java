@@ -1,10 +1,9 @@
 package io.tidings.cdi;
 
-import jakarta.transaction.Status;
-import jakarta.transaction.Synchronization;
-
 import com.arjuna.ats.jta.TransactionManager;
 import jakarta.transaction.RollbackException;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.UserTransaction;
 import org.jboss.weld.transaction.spi.TransactionServices;

@@ -14,12 +14,11 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.TransactionPhase;
 import jakarta.inject.Inject;
 import jakarta.transaction.Status;
+import jakarta.transaction.TransactionManager;
 import jakarta.transaction.Transactional;
+import jakarta.transaction.Transactional.TxType;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
-
-import jakarta.transaction.TransactionManager;
-import jakarta.transaction.Transactional.TxType;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,7 +60,9 @@ class TransactionTest {
         transactions.setTransactionTimeout(1);
         transactions.begin();
         transactions.setTransactionTimeout(0);
-        await().pollInSameThread().atMost(Application.PATIENCE).until(() -> transactions.getStatus() == Status.STATUS_ROLLEDBACK);
+        await().pollInSameThread()
+                .atMost(Application.PATIENCE)
+                .until(() -> transactions.getStatus() == Status.STATUS_ROLLEDBACK);
 
         enqueue("too late");
         transactions.rollback();
@@ -111,7 +112,8 @@ class TransactionTest {
     @ApplicationScoped
     static class FailingOnce {
         @Transactional(TxType.MANDATORY)
-        void handle(@Incoming IReceivedMessage<Task> task, IQueue queue, TransactionManager transactions) throws Exception {
+        void handle(@Incoming IReceivedMessage<Task> task, IQueue queue, TransactionManager transactions)
+                throws Exception {
             queue.enqueue(new Order("from attempt " + task.attempt()));
             if (task.attempt() == 1) {
                 switch (task.body().failure()) {

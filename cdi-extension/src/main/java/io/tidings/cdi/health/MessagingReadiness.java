@@ -8,7 +8,6 @@ import io.tidings.core.connection.Connection;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.Locale;
-
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
@@ -23,7 +22,8 @@ public class MessagingReadiness implements HealthCheck {
 
     @Override
     public HealthCheckResponse call() {
-        HealthCheckResponseBuilder response = HealthCheckResponse.named("tidings").up();
+        HealthCheckResponseBuilder response =
+                HealthCheckResponse.named("tidings").up();
         for (Connection connection : messaging.connections()) {
             String problem = connection.connector().problem();
             response.withData(connection.name(), requireNonNullElse(problem, "connected"));
@@ -32,7 +32,8 @@ public class MessagingReadiness implements HealthCheck {
             }
         }
         for (ConsumerStatus consumer : messaging.admin().consumers()) {
-            boolean well = consumer.state() == ConsumerStatus.State.RUNNING || consumer.state() == ConsumerStatus.State.PAUSED;
+            boolean well =
+                    consumer.state() == ConsumerStatus.State.RUNNING || consumer.state() == ConsumerStatus.State.PAUSED;
             response.withData(consumer.source().toString(), well ? stateOf(consumer) : troubleOf(consumer));
             if (!well) {
                 response.down();

@@ -1,5 +1,10 @@
 package io.tidings.cdi.telemetry;
 
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.metrics.BatchCallback;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.ObservableDoubleMeasurement;
+import io.opentelemetry.api.metrics.ObservableLongMeasurement;
 import io.tidings.IMessageAdmin;
 import io.tidings.MessagingException;
 import io.tidings.SourceStatus;
@@ -8,12 +13,6 @@ import io.tidings.spi.ISupportsInspection;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-
-import io.opentelemetry.api.common.Attributes;
-import io.opentelemetry.api.metrics.BatchCallback;
-import io.opentelemetry.api.metrics.Meter;
-import io.opentelemetry.api.metrics.ObservableDoubleMeasurement;
-import io.opentelemetry.api.metrics.ObservableLongMeasurement;
 
 /** Gauges of what each source holds. The transport is asked once for each collection, and never between them. */
 final class Backlogs implements AutoCloseable {
@@ -50,7 +49,10 @@ final class Backlogs implements AutoCloseable {
         }
         ISupportsInspection inspection = transport.require(ISupportsInspection.class, "inspection");
         try {
-            transport.outsideTransaction(() -> inspection.inspect(transport.destinations().knownSources())).forEach(this::record);
+            transport
+                    .outsideTransaction(
+                            () -> inspection.inspect(transport.destinations().knownSources()))
+                    .forEach(this::record);
         } catch (MessagingException e) {
             LOG.log(Level.DEBUG, "The backlog gauges miss one collection.", e);
         }
@@ -67,6 +69,10 @@ final class Backlogs implements AutoCloseable {
     }
 
     private static ObservableLongMeasurement messages(Meter meter, String name, String description) {
-        return meter.gaugeBuilder(name).setUnit("{message}").setDescription(description).ofLongs().buildObserver();
+        return meter.gaugeBuilder(name)
+                .setUnit("{message}")
+                .setDescription(description)
+                .ofLongs()
+                .buildObserver();
     }
 }

@@ -1,11 +1,10 @@
 package io.tidings.cdi.telemetry;
 
-import io.tidings.Address;
-import org.jspecify.annotations.Nullable;
-
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
+import io.tidings.Address;
+import org.jspecify.annotations.Nullable;
 
 /** The attributes of spans and metrics. Those for metrics have few values, so ids and temporary names stay out. */
 final class Conventions {
@@ -36,10 +35,17 @@ final class Conventions {
 
     /** @param operation "send" or "process" */
     Attributes of(Address address, String operation) {
-        return of(address).toBuilder().put(OPERATION, operation).put("messaging.operation.type", operation).build();
+        return of(address).toBuilder()
+                .put(OPERATION, operation)
+                .put("messaging.operation.type", operation)
+                .build();
     }
 
     static Attributes withError(Attributes attributes, @Nullable Throwable failure) {
-        return failure == null ? attributes : attributes.toBuilder().put(ERROR_TYPE, failure.getClass().getName()).build();
+        return failure == null
+                ? attributes
+                : attributes.toBuilder()
+                        .put(ERROR_TYPE, failure.getClass().getName())
+                        .build();
     }
 }

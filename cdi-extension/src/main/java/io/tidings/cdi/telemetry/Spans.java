@@ -1,10 +1,5 @@
 package io.tidings.cdi.telemetry;
 
-import io.tidings.IReceivedMessage;
-import io.tidings.MessageHeaders;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
@@ -16,6 +11,10 @@ import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapPropagator;
+import io.tidings.IReceivedMessage;
+import io.tidings.MessageHeaders;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a send and its attempts in one trace. The context travels in the message's headers, so it survives the outbox,
@@ -44,8 +43,12 @@ final class Spans {
     /** A sender with no span of its own continues the trace that it has put in the headers, if any. */
     Span send(Attributes attributes, Map<String, String> headers) {
         Context current = Context.current();
-        Context parent = Span.fromContext(current).getSpanContext().isValid() ? current : W3C.extract(current, headers, HEADERS);
-        Span span = builder(attributes, headers).setSpanKind(SpanKind.PRODUCER).setParent(parent).startSpan();
+        Context parent =
+                Span.fromContext(current).getSpanContext().isValid() ? current : W3C.extract(current, headers, HEADERS);
+        Span span = builder(attributes, headers)
+                .setSpanKind(SpanKind.PRODUCER)
+                .setParent(parent)
+                .startSpan();
         W3C.inject(parent.with(span), headers, (carrier, name, value) -> headers.put(name, value));
         return span;
     }
@@ -64,7 +67,9 @@ final class Spans {
 
     static void end(Span span, @Nullable Throwable failure) {
         if (failure != null) {
-            span.recordException(failure).setStatus(StatusCode.ERROR).setAttribute(Conventions.ERROR_TYPE, failure.getClass().getName());
+            span.recordException(failure)
+                    .setStatus(StatusCode.ERROR)
+                    .setAttribute(Conventions.ERROR_TYPE, failure.getClass().getName());
         }
         span.end();
     }

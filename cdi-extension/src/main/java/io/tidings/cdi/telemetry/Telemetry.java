@@ -1,5 +1,9 @@
 package io.tidings.cdi.telemetry;
 
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.MeterProvider;
+import io.opentelemetry.api.trace.TracerProvider;
 import io.tidings.core.Messaging;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.host.IMessageObserver;
@@ -10,11 +14,6 @@ import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import org.jspecify.annotations.Nullable;
-
-import io.opentelemetry.api.OpenTelemetry;
-import io.opentelemetry.api.metrics.Meter;
-import io.opentelemetry.api.metrics.MeterProvider;
-import io.opentelemetry.api.trace.TracerProvider;
 
 /** Offers the core an observer, if the application has an OpenTelemetry that records anything. */
 @ApplicationScoped
@@ -35,7 +34,8 @@ public class Telemetry {
             return IMessageObserver.NONE;
         }
         OpenTelemetry telemetry = openTelemetry.get();
-        if (TracerProvider.noop().equals(telemetry.getTracerProvider()) && MeterProvider.noop().equals(telemetry.getMeterProvider())) {
+        if (TracerProvider.noop().equals(telemetry.getTracerProvider())
+                && MeterProvider.noop().equals(telemetry.getMeterProvider())) {
             return IMessageObserver.NONE;
         }
         Connection transport = core.get().connections().get(0);

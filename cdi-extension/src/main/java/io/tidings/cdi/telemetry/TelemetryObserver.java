@@ -1,5 +1,12 @@
 package io.tidings.cdi.telemetry;
 
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.metrics.DoubleHistogram;
+import io.opentelemetry.api.metrics.DoubleHistogramBuilder;
+import io.opentelemetry.api.metrics.LongCounter;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.context.Scope;
 import io.tidings.Address;
 import io.tidings.IReceivedMessage;
 import io.tidings.core.host.IMessageObserver;
@@ -8,17 +15,10 @@ import io.tidings.spi.Envelope;
 import java.util.List;
 import java.util.Map;
 
-import io.opentelemetry.api.common.Attributes;
-import io.opentelemetry.api.metrics.DoubleHistogram;
-import io.opentelemetry.api.metrics.DoubleHistogramBuilder;
-import io.opentelemetry.api.metrics.LongCounter;
-import io.opentelemetry.api.metrics.Meter;
-import io.opentelemetry.api.trace.Span;
-import io.opentelemetry.context.Scope;
-
 /** Records a span and a duration for each send and each attempt, and counts what becomes of messages. */
 final class TelemetryObserver implements IMessageObserver {
-    private static final List<Double> SECONDS = List.of(0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0, 7.5, 10.0);
+    private static final List<Double> SECONDS =
+            List.of(0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0, 7.5, 10.0);
 
     private final Spans spans;
     private final Conventions conventions;
@@ -98,11 +98,15 @@ final class TelemetryObserver implements IMessageObserver {
     }
 
     private static LongCounter counter(Meter meter, String name, String description) {
-        return meter.counterBuilder(name).setUnit("{message}").setDescription(description).build();
+        return meter.counterBuilder(name)
+                .setUnit("{message}")
+                .setDescription(description)
+                .build();
     }
 
     private static DoubleHistogram histogram(Meter meter, String name, String description) {
-        DoubleHistogramBuilder builder = meter.histogramBuilder(name).setUnit("s").setDescription(description);
+        DoubleHistogramBuilder builder =
+                meter.histogramBuilder(name).setUnit("s").setDescription(description);
         try {
             return builder.setExplicitBucketBoundariesAdvice(SECONDS).build();
         } catch (NoSuchMethodError e) {

@@ -2,10 +2,9 @@ package io.tidings.cdi.elsewhere;
 
 import io.tidings.IReceivedMessage;
 import io.tidings.Incoming;
+import io.tidings.cdi.Journal;
 import jakarta.inject.Inject;
 import java.util.function.Function;
-
-import io.tidings.cdi.Journal;
 
 /** Has a generic, package-private handler, which its subclasses in other packages cannot even see. */
 public abstract class InheritedHandler<T> {

@@ -1,10 +1,9 @@
 package io.tidings.core.json;
 
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.BeanDescription;
@@ -69,7 +68,8 @@ final class BoundedNumbers {
 
         @Override
         public void serialize(Object value, JsonGenerator out, SerializationContext context) {
-            if (isTooLong(value instanceof BigInteger whole ? new BigDecimal(whole) : (BigDecimal) value)) {
+            if ((value instanceof BigDecimal decimal && isTooLong(decimal))
+ || (value instanceof BigInteger whole && isTooLong(new BigDecimal(whole)))) {
                 throw DatabindException.from(out, "the number has more than " + MAX_PRECISION + " digits.");
             }
             super.serialize(value, out, context);
@@ -90,7 +90,10 @@ final class BoundedNumbers {
         public @Nullable Object deserialize(JsonParser in, DeserializationContext context) {
             Object value = _delegatee.deserialize(in, context);
             if (value instanceof Number number && !fits(number, in)) {
-                return context.reportInputMismatch(this, "the number is out of range for %s.", handledType().getSimpleName());
+                return context.reportInputMismatch(
+                        this,
+                        "the number is out of range for %s.",
+                        handledType().getSimpleName());
             }
             return value;
         }

@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.ser.PropertyWriter;
@@ -31,12 +30,14 @@ final class Comparison {
     }
 
     /** Says which field differs and how, without its value. Null if none does. */
-    @Nullable String firstDifference(Object sent, Object read) {
+    @Nullable
+    String firstDifference(Object sent, Object read) {
         Difference found = compare(sent, read, new IdentityHashMap<>());
         return found == null ? null : Reasons.field(found.path()) + found.how();
     }
 
-    private @Nullable Difference compare(@Nullable Object sent, @Nullable Object read, IdentityHashMap<Object, Object> seen) {
+    private @Nullable Difference compare(
+            @Nullable Object sent, @Nullable Object read, IdentityHashMap<Object, Object> seen) {
         if (sent == null || read == null) {
             return sent == null && read == null ? null : Difference.ofType(sent, read);
         }
@@ -57,7 +58,9 @@ final class Comparison {
         if (sent instanceof Optional<?> optional) {
             return compare(optional.orElse(null), ((Optional<?>) read).orElse(null), seen);
         }
-        if (sent instanceof Enum || sent.getClass().isArray() || sent.getClass().getName().startsWith("java.")) {
+        if (sent instanceof Enum
+                || sent.getClass().isArray()
+                || sent.getClass().getName().startsWith("java.")) {
             return Objects.deepEquals(sent, read) ? null : Difference.OF_VALUE;
         }
         // Object identifiers let a graph have cycles.
@@ -72,7 +75,9 @@ final class Comparison {
                 return found.under("." + property.getName());
             }
         }
-        return hiddenFields.computeIfAbsent(sent.getClass(), Comparison::findHiddenField).orElse(null);
+        return hiddenFields
+                .computeIfAbsent(sent.getClass(), Comparison::findHiddenField)
+                .orElse(null);
     }
 
     /** Of two fields with one name, in a class and its superclass, only one is written. */
@@ -80,9 +85,11 @@ final class Comparison {
         Set<String> names = new HashSet<>();
         for (Class<?> type = leaf; type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
-                boolean state = !field.isSynthetic() && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
+                boolean state =
+                        !field.isSynthetic() && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
                 if (state && !names.add(field.getName())) {
-                    return Optional.of(new Difference("." + field.getName(), "it hides a field of " + type.getName() + ". Rename one."));
+                    return Optional.of(new Difference(
+                            "." + field.getName(), "it hides a field of " + type.getName() + ". Rename one."));
                 }
             }
         }
@@ -115,7 +122,9 @@ final class Comparison {
             Object item = sent.get(i);
             Difference found = compare(item, read.get(i), seen);
             if (found != null
-                    && !(anyOrder && read.stream().anyMatch(other -> compare(item, other, new IdentityHashMap<>()) == null))) {
+                    && !(anyOrder
+                            && read.stream()
+                                    .anyMatch(other -> compare(item, other, new IdentityHashMap<>()) == null))) {
                 return found.under("[" + i + "]");
             }
         }

@@ -1,15 +1,14 @@
 package io.tidings.core.json;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.annotation.JsonFormat;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.Date;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.BeanDescription;
@@ -49,14 +48,17 @@ final class IsoTimes extends ValueDeserializerModifier {
         @Override
         public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property) {
             ValueDeserializer<?> reader = super.createContextual(context, property);
-            return property != null && property.getAnnotation(JsonFormat.class) != null ? reader.getDelegatee() : reader;
+            return property != null && property.getAnnotation(JsonFormat.class) != null
+                    ? reader.getDelegatee()
+                    : reader;
         }
 
         @Override
         public Object deserialize(JsonParser in, DeserializationContext context) {
             boolean text = in.hasToken(JsonToken.VALUE_STRING);
             if (text && _valueClass == Instant.class) {
-                Instant instant = UtcInstants.parse(in.getStringCharacters(), in.getStringOffset(), in.getStringLength());
+                Instant instant =
+                        UtcInstants.parse(in.getStringCharacters(), in.getStringOffset(), in.getStringLength());
                 if (instant != null) {
                     return instant;
                 }

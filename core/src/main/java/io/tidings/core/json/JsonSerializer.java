@@ -6,7 +6,6 @@ import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
@@ -75,7 +74,9 @@ public final class JsonSerializer implements IMessageSerializer {
         return writer != null
                 ? writer
                 : writers.computeIfAbsent(
-                        type, t -> new BodyWriter(mapper.writerFor(t), LosslessTypes.includes(mapper.constructType(t), mapper)));
+                        type,
+                        t -> new BodyWriter(
+                                mapper.writerFor(t), LosslessTypes.includes(mapper.constructType(t), mapper)));
     }
 
     private static InvalidMessageException unsendable(Class<?> type, String reason, @Nullable Throwable cause) {

@@ -1,7 +1,14 @@
 package io.tidings.core.json;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,14 +16,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
-
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.ZonedDateTime;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -24,9 +23,21 @@ import tools.jackson.databind.json.JsonMapper;
 final class LosslessTypes {
     private static final Set<Class<?>> KEYS = Set.of(String.class, Integer.class, Long.class, UUID.class);
     private static final Set<Class<?>> VALUES = Set.of(
-            Boolean.class, Character.class, Byte.class, Short.class, Float.class, Double.class, BigDecimal.class,
-            BigInteger.class, Instant.class, Duration.class, LocalDate.class, LocalTime.class, LocalDateTime.class,
-            OffsetDateTime.class, ZonedDateTime.class);
+            Boolean.class,
+            Character.class,
+            Byte.class,
+            Short.class,
+            Float.class,
+            Double.class,
+            BigDecimal.class,
+            BigInteger.class,
+            Instant.class,
+            Duration.class,
+            LocalDate.class,
+            LocalTime.class,
+            LocalDateTime.class,
+            OffsetDateTime.class,
+            ZonedDateTime.class);
 
     private final JsonMapper mapper;
     private final Set<Class<?>> enclosing = new HashSet<>();
@@ -69,7 +80,11 @@ final class LosslessTypes {
 
     /** Jackson's annotations can change what is written in any way. */
     private static boolean isCustomised(Class<?> type) {
-        return Stream.of(type.getDeclaredFields(), type.getDeclaredMethods(), type.getDeclaredConstructors(), new Class<?>[] {type})
+        return Stream.of(
+                        type.getDeclaredFields(),
+                        type.getDeclaredMethods(),
+                        type.getDeclaredConstructors(),
+                        new Class<?>[] {type})
                 .flatMap(Stream::of)
                 .flatMap(element -> Stream.of(element.getAnnotations()))
                 .anyMatch(annotation -> annotation.annotationType().getName().contains(".jackson."));

@@ -29,12 +29,16 @@ final class Reasons {
 
     static String position(JacksonException e) {
         TokenStreamLocation at = e.getLocation();
-        return at == null || at.getLineNr() < 1 ? "" : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")";
+        return at == null || at.getLineNr() < 1
+                ? ""
+                : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")";
     }
 
     /** Opens a reason with a path such as {@code .lines[2].sku}. */
     static String field(String path) {
-        return path.isEmpty() ? "" : "field '" + shorten(path.substring(path.startsWith(".") ? 1 : 0), MAX_PATH) + "': ";
+        return path.isEmpty()
+                ? ""
+                : "field '" + shorten(path.substring(path.startsWith(".") ? 1 : 0), MAX_PATH) + "': ";
     }
 
     private static String shorten(String text, int max) {

@@ -1,11 +1,10 @@
 package io.tidings.core.json;
 
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import org.jspecify.annotations.Nullable;
 
 /** Parses {@code 2026-03-01T09:30:00[.fraction]Z}. The JDK's general parser costs as much as the rest of a message. */
 final class UtcInstants {
@@ -32,8 +31,13 @@ final class UtcInstants {
         int hour = pair(text, start + 11);
         int minute = pair(text, start + 14);
         int second = pair(text, start + 17);
-        if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))
-                || hour > 23 || minute > 59 || second > 59) {
+        if (month < 1
+                || month > 12
+                || day < 1
+                || day > Month.of(month).length(Year.isLeap(year))
+                || hour > 23
+                || minute > 59
+                || second > 59) {
             return null;
         }
         long nanos = 0;

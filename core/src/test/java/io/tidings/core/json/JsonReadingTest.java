@@ -4,16 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidings.InvalidMessageException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import io.tidings.InvalidMessageException;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,23 +21,36 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JsonReadingTest {
     record Refund(String ref, int items, BigDecimal amount, Instant at) {}
 
-    enum Size { SMALL, LARGE }
+    enum Size {
+        SMALL,
+        LARGE
+    }
 
-    record Mixed(String ref, Size size, boolean urgent, double ratio, byte level, LocalDate day, Duration span, Object extra) {}
+    record Mixed(
+            String ref,
+            Size size,
+            boolean urgent,
+            double ratio,
+            byte level,
+            LocalDate day,
+            Duration span,
+            Object extra) {}
 
-    private static final Refund REFUND = new Refund("Ünï-7", 3, new BigDecimal("4.50"), Instant.parse("2025-11-02T18:05:00Z"));
+    private static final Refund REFUND =
+            new Refund("Ünï-7", 3, new BigDecimal("4.50"), Instant.parse("2025-11-02T18:05:00Z"));
     private static final JsonSerializer JSON = new JsonSerializer();
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{'ref':'Ünï-7','items':3,'amount':4.50,'at':'2025-11-02T18:05:00Z'}",
-        "\uFEFF {'ref':'Ünï-7',\r\n 'items':3,\r\n 'amount':4.50, 'at':'2025-11-02T18:05:00Z'}\r\n",
-        "{'note':{'a':[1]},'ref':'Ünï-7','items':3,'amount':4.50,'at':'2025-11-02T18:05:00Z','more':1}",
-        "{'ref':'Ünï-7','items':3,'amount':4.50,'at':'2025-11-02T13:05:00.0000000-05:00'}",
-        "{'Ref':'Ünï-7','ITEMS':3,'Amount':4.50,'At':'2025-11-02T18:05:00Z'}",
-        "{'ref':'Ünï-7','items':'3','amount':'4.50','at':'2025-11-02T18:05:00Z'}",
-        "{'ref':'Ünï-7','items':' 3 ','amount':' 4.50','at':' 2025-11-02T18:05:00Z '}"
-    })
+    @ValueSource(
+            strings = {
+                "{'ref':'Ünï-7','items':3,'amount':4.50,'at':'2025-11-02T18:05:00Z'}",
+                "\uFEFF {'ref':'Ünï-7',\r\n 'items':3,\r\n 'amount':4.50, 'at':'2025-11-02T18:05:00Z'}\r\n",
+                "{'note':{'a':[1]},'ref':'Ünï-7','items':3,'amount':4.50,'at':'2025-11-02T18:05:00Z','more':1}",
+                "{'ref':'Ünï-7','items':3,'amount':4.50,'at':'2025-11-02T13:05:00.0000000-05:00'}",
+                "{'Ref':'Ünï-7','ITEMS':3,'Amount':4.50,'At':'2025-11-02T18:05:00Z'}",
+                "{'ref':'Ünï-7','items':'3','amount':'4.50','at':'2025-11-02T18:05:00Z'}",
+                "{'ref':'Ünï-7','items':' 3 ','amount':' 4.50','at':' 2025-11-02T18:05:00Z '}"
+            })
     void aBodyWithOneMeaningGivesTheCleanResult(String body) {
         assertThat(read(body, Refund.class)).isEqualTo(REFUND);
     }
@@ -96,7 +108,9 @@ class JsonReadingTest {
 
     @Test
     void annotationsNameAliasesAndOtherTimeFormats() {
-        record Legacy(@JsonAlias("when") @JsonFormat(shape = JsonFormat.Shape.NUMBER) Instant at) {}
+        record Legacy(
+                @JsonAlias("when") @JsonFormat(shape = JsonFormat.Shape.NUMBER)
+                Instant at) {}
 
         assertThat(read("{'when':60}", Legacy.class)).isEqualTo(new Legacy(Instant.ofEpochSecond(60)));
     }
@@ -114,7 +128,9 @@ class JsonReadingTest {
         Random random = new Random(11);
         int accepted = 0;
         for (int i = 0; i < 20_000; i++) {
-            char[] text = Instant.ofEpochSecond(random.nextLong(-62_167_219_200L, 253_402_300_799L), random.nextInt(3) * random.nextLong(400_000_000))
+            char[] text = Instant.ofEpochSecond(
+                            random.nextLong(-62_167_219_200L, 253_402_300_799L),
+                            random.nextInt(3) * random.nextLong(400_000_000))
                     .toString()
                     .toCharArray();
             assertThat(UtcInstants.parse(text, 0, text.length)).isEqualTo(Instant.parse(new String(text)));

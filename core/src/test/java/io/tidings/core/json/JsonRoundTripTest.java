@@ -4,11 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.tidings.InvalidMessageException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.Period;
+import java.time.YearMonth;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Currency;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,20 +31,6 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
-import com.fasterxml.jackson.annotation.JsonIgnore;
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.Period;
-import java.time.YearMonth;
-import java.time.ZonedDateTime;
-import java.util.Currency;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -69,8 +68,22 @@ class JsonRoundTripTest {
 
     record Calendar(YearMonth month, Period period, ZoneId zone) {}
 
-    record Plain(String text, char letter, long big, double ratio, float part, byte level, BigDecimal money, BigInteger count,
-            Instant instant, Duration span, LocalDate day, LocalTime time, LocalDateTime local, OffsetDateTime offset, ZonedDateTime zoned) {}
+    record Plain(
+            String text,
+            char letter,
+            long big,
+            double ratio,
+            float part,
+            byte level,
+            BigDecimal money,
+            BigInteger count,
+            Instant instant,
+            Duration span,
+            LocalDate day,
+            LocalTime time,
+            LocalDateTime local,
+            OffsetDateTime offset,
+            ZonedDateTime zoned) {}
 
     enum Colour {
         RED {
@@ -153,8 +166,12 @@ class JsonRoundTripTest {
                 new Money(new BigDecimal("1200.00"), Currency.getInstance("CHF")),
                 new Box<>("text"),
                 new Box<>(Map.of("price", new BigDecimal("0.10"), "tags", List.of(1, true))),
-                new Order(List.of(new Line("a"), new Line()), new Box<>(new Line("b")),
-                        Map.of(new UUID(1, 2), Set.of(Colour.RED, Colour.BLUE)), Optional.empty(), new byte[] {0, -1}),
+                new Order(
+                        List.of(new Line("a"), new Line()),
+                        new Box<>(new Line("b")),
+                        Map.of(new UUID(1, 2), Set.of(Colour.RED, Colour.BLUE)),
+                        Optional.empty(),
+                        new byte[] {0, -1}),
                 new Casing("a", "b", true),
                 new Calendar(YearMonth.of(2031, 2), Period.ofMonths(14), ZoneId.of("Asia/Kolkata")),
                 new Checkout(new Card("4242")),
@@ -190,7 +207,7 @@ class JsonRoundTripTest {
                 Arguments.of(new Box<>(Map.of("at", List.of(Instant.EPOCH))), "field 'value.at[0]'"),
                 Arguments.of(new Box<>(Map.of(1, "one")), "field 'value': a key"),
                 Arguments.of(new Keyed(Map.of(new Line(), "x")), "field 'notes'"),
- Arguments.of(new Twins("a", "b"), "field 'id'"),
+                Arguments.of(new Twins("a", "b"), "field 'id'"),
                 Arguments.of(new Holder(new Savings()), "field 'account'"),
                 Arguments.of(new Unbuildable(1, 2), "Cannot construct"),
                 Arguments.of(new Money(BigDecimal.TEN.pow(2_000), null), "field 'amount'"),
@@ -218,10 +235,12 @@ class JsonRoundTripTest {
         List<String> zones = new ArrayList<>(new TreeSet<>(ZoneId.getAvailableZoneIds()));
         for (int i = 0; i < 3_000; i++) {
             long range = random.nextBoolean() ? 4_000_000_000L : 400_000_000_000L;
-            Instant instant = Instant.ofEpochSecond(random.nextLong(-range, range), random.nextInt(2) * random.nextLong(1_000_000_000));
+            Instant instant = Instant.ofEpochSecond(
+                    random.nextLong(-range, range), random.nextInt(2) * random.nextLong(1_000_000_000));
             ZonedDateTime zoned = instant.atZone(ZoneId.of(zones.get(random.nextInt(zones.size()))));
             Plain sent = new Plain(
-                    "" + (char) random.nextInt(0x10000) + (char) random.nextInt(0xD700, 0xE000) + (char) random.nextInt(0x10000),
+                    "" + (char) random.nextInt(0x10000) + (char) random.nextInt(0xD700, 0xE000)
+                            + (char) random.nextInt(0x10000),
                     (char) random.nextInt(random.nextBoolean() ? 0x80 : 0x10000),
                     random.nextLong(),
                     i == 0 ? Double.NEGATIVE_INFINITY : i == 1 ? -0.0 : Double.longBitsToDouble(random.nextLong()),
@@ -247,7 +266,8 @@ class JsonRoundTripTest {
         ZonedDateTime repeated = LocalDateTime.parse("2025-10-26T02:30").atZone(ZoneId.of("Europe/Paris"));
 
         for (ZonedDateTime at : List.of(repeated, repeated.withLaterOffsetAtOverlap())) {
-            assertThat(JSON.deserialize(JSON.serialize(new Meeting(at)), Meeting.class)).isEqualTo(new Meeting(at));
+            assertThat(JSON.deserialize(JSON.serialize(new Meeting(at)), Meeting.class))
+                    .isEqualTo(new Meeting(at));
         }
     }
 }
