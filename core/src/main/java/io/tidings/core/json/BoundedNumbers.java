@@ -69,7 +69,7 @@ final class BoundedNumbers {
         @Override
         public void serialize(Object value, JsonGenerator out, SerializationContext context) {
             if ((value instanceof BigDecimal decimal && isTooLong(decimal))
- || (value instanceof BigInteger whole && isTooLong(new BigDecimal(whole)))) {
+                    || (value instanceof BigInteger whole && isTooLong(new BigDecimal(whole)))) {
                 throw DatabindException.from(out, "the number has more than " + MAX_PRECISION + " digits.");
             }
             super.serialize(value, out, context);
