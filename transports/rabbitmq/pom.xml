@@ -19,6 +19,18 @@
       <artifactId>tidings-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.rabbitmq</groupId>
+      <artifactId>amqp-client</artifactId>
+      <version>5.38.0</version>
+      <exclusions>
+        <!-- The client needs Netty only for an I/O layer that this transport does not use. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.tidings</groupId>
       <artifactId>tidings-conformance</artifactId>
       <scope>test</scope>

@@ -1,0 +1,27 @@
+package io.tidings.rabbitmq;
+
+import io.tidings.Address;
+
+/** A queue or an exchange, by the broker's name for it. */
+record Target(boolean isQueue, String name) {
+    static Target of(Address address) {
+        return address instanceof Address.Source source
+                ? queue(Names.queue(source))
+                : new Target(false, Names.exchange((Address.Topic) address));
+    }
+
+    static Target queue(String name) {
+        return new Target(true, name);
+    }
+
+    Route route() {
+        return isQueue ? new Route("", name) : new Route(name, "");
+    }
+
+    @Override
+    public String toString() {
+        return (isQueue ? "queue '" : "exchange '") + name + "'";
+    }
+
+    record Route(String exchange, String key) {}
+}
