@@ -1,0 +1,222 @@
+package io.tidings.kafka;
+
+import io.tidings.ConfigurationException;
+import io.tidings.MessagingException;
+import io.tidings.TransportUnavailableException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+
+/** What the transport asks of the admin client. Failures come as the contract's exceptions. */
+final class Cluster implements AutoCloseable {
+    private static final int PING_MILLIS = 5_000;
+
+    private final Admin admin;
+
+    Cluster(Admin admin) {
+        this.admin = admin;
+    }
+
+    /** Asks for something, and waits for it. */
+    <T> T ask(String action, Function<Admin, Future<T>> request) {
+        return await(action, request.apply(admin));
+    }
+
+    /** Like {@link #ask}, and empty if the answer is one of some refusals. */
+    <T> Optional<T> askUnless(
+            Set<Class<? extends KafkaException>> refusals, String action, Function<Admin, Future<T>> request) {
+        return awaitUnless(refusals, action, request.apply(admin));
+    }
+
+    void ping(Duration limit) {
+        DescribeClusterOptions brief =
+                new DescribeClusterOptions().timeoutMs((int) Math.max(1_000, Math.min(PING_MILLIS, limit.toMillis())));
+        await(
+                "be reached at tidings.kafka.bootstrap-servers",
+                admin.describeCluster(brief).clusterId());
+    }
+
+    /** Counts the brokers, also those that are down for now where the cluster tells of them. */
+    int brokers() {
+        String action = "list its brokers";
+        DescribeClusterOptions all = new DescribeClusterOptions().includeFencedBrokers(true);
+        return awaitUnless(
+                        Set.of(UnsupportedVersionException.class),
+                        action,
+                        admin.describeCluster(all).nodes())
+                .orElseGet(() -> await(action, admin.describeCluster().nodes()))
+                .size();
+    }
+
+    /** The number of partitions of each of these topics that exists. */
+    Map<String, Integer> sizes(Collection<String> topics) {
+        Map<String, Integer> sizes = new HashMap<>();
+        admin.describeTopics(topics)
+                .topicNameValues()
+                .forEach((topic, answer) -> awaitUnless(
+                                Set.of(UnknownTopicOrPartitionException.class), "describe the topic " + topic, answer)
+                        .ifPresent(description ->
+                                sizes.put(topic, description.partitions().size())));
+        return sizes;
+    }
+
+    /** The partitions of those of these topics that exist. */
+    List<TopicPartition> partitions(Collection<String> topics) {
+        return sizes(topics).entrySet().stream()
+                .flatMap(topic -> IntStream.range(0, topic.getValue())
+                        .mapToObj(index -> new TopicPartition(topic.getKey(), index)))
+                .toList();
+    }
+
+    /** Begins to check that topics exist, and does not wait. */
+    Future<?> probe(Collection<String> topics) {
+        return admin.describeTopics(topics).allTopicNames();
+    }
+
+    Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions) {
+        return offsets(partitions, OffsetSpec.earliest());
+    }
+
+    Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
+        return offsets(partitions, OffsetSpec.latest());
+    }
+
+    Map<TopicPartition, Checkpoint> checkpoints(String group) {
+        Map<TopicPartition, Checkpoint> checkpoints = new HashMap<>();
+        awaitUnless(
+                        Set.of(GroupIdNotFoundException.class),
+                        "read the offsets of the group " + group,
+                        admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                .orElse(Map.of())
+                .forEach((partition, committed) -> {
+                    if (committed != null) {
+                        checkpoints.put(partition, Checkpoint.decode(committed));
+                    }
+                });
+        return checkpoints;
+    }
+
+    /** The ids of a group's members. */
+    Set<String> members(String group) {
+        return awaitUnless(
+                        Set.of(GroupIdNotFoundException.class),
+                        "describe the group " + group,
+                        admin.describeConsumerGroups(List.of(group)).all())
+                .stream()
+                .flatMap(groups -> groups.values().stream())
+                .flatMap(description -> description.members().stream())
+                .map(member -> member.consumerId())
+                .collect(Collectors.toSet());
+    }
+
+    /** Creates topics, unless another node just has, and returns once all their partitions are served. */
+    void create(List<NewTopic> topics) {
+        List<String> names = topics.stream().map(NewTopic::name).toList();
+        admin.createTopics(topics).values().forEach((topic, answer) -> {
+            try {
+                awaitUnless(Set.of(TopicExistsException.class), "create the topic " + topic, answer);
+            } catch (TransportUnavailableException e) {
+                throw e;
+            } catch (MessagingException e) {
+                throw new ConfigurationException(
+                        e.getMessage() + " Correct that, or create the topic beforehand.", e.getCause());
+            }
+        });
+        // The brokers learn of a topic later than the controller does. Records that reach a partition before its
+        // leader is ready are retried, and can then be overtaken.
+        awaitBrokers("the creation of " + names, () -> areServed(names));
+    }
+
+    /** Deletes those of these topics that exist, and returns once the brokers say so. */
+    void delete(List<String> topics) {
+        admin.deleteTopics(topics)
+                .topicNameValues()
+                .forEach((topic, answer) -> awaitUnless(
+                        Set.of(UnknownTopicOrPartitionException.class), "delete the topic " + topic, answer));
+        awaitBrokers("the deletion of " + topics, () -> sizes(topics).isEmpty());
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    private boolean areServed(List<String> topics) {
+        List<TopicPartition> partitions = partitions(topics);
+        try {
+            return partitions.stream().map(TopicPartition::topic).distinct().count() == topics.size()
+                    && ends(partitions).size() == partitions.size();
+        } catch (TransportUnavailableException e) {
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        if (!partitions.isEmpty()) {
+            Map<TopicPartition, OffsetSpec> request =
+                    partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
+            await(
+                            "find the offsets of " + partitions,
+                            admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                                    .all())
+                    .forEach((partition, found) -> offsets.put(partition, found.offset()));
+        }
+        return offsets;
+    }
+
+    private static void awaitBrokers(String change, BooleanSupplier known) {
+        for (int attempt = 0; !known.getAsBoolean(); attempt++) {
+            if (attempt == 100) {
+                throw new TransportUnavailableException("Kafka's brokers have not caught up with " + change + ".");
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10 + 5L * attempt));
+        }
+    }
+
+    private static <T> T await(String action, Future<T> answer) {
+        try {
+            return Failures.join(answer);
+        } catch (KafkaException e) {
+            throw Failures.of(action, e);
+        }
+    }
+
+    private static <T> Optional<T> awaitUnless(
+            Set<Class<? extends KafkaException>> refusals, String action, Future<T> answer) {
+        try {
+            return Optional.ofNullable(Failures.join(answer));
+        } catch (KafkaException e) {
+            if (refusals.stream().anyMatch(refusal -> refusal.isInstance(e))) {
+                return Optional.empty();
+            }
+            throw Failures.of(action, e);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.tidings.kafka;
+
+import io.tidings.Address;
+import io.tidings.InvalidMessageException;
+import io.tidings.MessagingException;
+import io.tidings.spi.OutgoingMessage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+
+/** Writes records, and returns once the cluster has confirmed them. */
+final class Publisher implements AutoCloseable {
+    private static final int REMEMBERED = 10_000;
+
+    private final Producer<byte[], byte[]> producer;
+    private final Cluster cluster;
+    private final Names names;
+
+    /** The topics seen to exist. The producer would wait for a missing one, or have the broker make it unreplicated. */
+    private final Map<Address, String> targets = new ConcurrentHashMap<>();
+
+    Publisher(Producer<byte[], byte[]> producer, Cluster cluster, Names names) {
+        this.producer = producer;
+        this.cluster = cluster;
+        this.names = names;
+    }
+
+    void send(Address destination, List<OutgoingMessage> messages) {
+        String topic = target(destination);
+        try {
+            write(destination, messages, message -> Records.toRecord(topic, message.envelope()));
+        } catch (MessagingException e) {
+            forget(destination); // so that the next send finds out what is wrong before it hands anything over
+            throw e;
+        }
+    }
+
+    /**
+     * Writes a record for each item, in order.
+     *
+     * @param owner whose records they are, for error messages
+     */
+    <T> List<RecordMetadata> write(Address owner, List<T> items, Function<T, ProducerRecord<byte[], byte[]>> toRecord) {
+        List<Future<RecordMetadata>> pending = new ArrayList<>(items.size());
+        boolean handedOver = false;
+        try {
+            for (T item : items) {
+                Future<RecordMetadata> result = producer.send(toRecord.apply(item));
+                if (result.isDone()) {
+                    Failures.join(result); // a refusal may have followed a long wait, which the rest would repeat
+                }
+                handedOver = true;
+                pending.add(result);
+            }
+            // From the last, so that this thread is woken once rather than for every request.
+            RecordMetadata[] written = new RecordMetadata[pending.size()];
+            for (int i = written.length - 1; i >= 0; i--) {
+                written[i] = Failures.join(pending.get(i));
+            }
+            return Arrays.asList(written);
+        } catch (KafkaException | IllegalStateException e) {
+            throw failure(owner, e, !handedOver || (items.size() == 1 && isRefusal(e)));
+        }
+    }
+
+    /** Has the next send look again whether the destination exists. */
+    void forget(Address destination) {
+        targets.remove(destination);
+    }
+
+    /** Sends that have not returned yet were never confirmed, so they may fail. */
+    @Override
+    public void close() {
+        producer.close(Duration.ofSeconds(1));
+    }
+
+    private String target(Address destination) {
+        String topic = targets.get(destination);
+        if (topic == null) {
+            topic = names.target(destination);
+            if (cluster.sizes(List.of(topic)).isEmpty()) {
+                throw Failures.notFound(destination, List.of(topic));
+            }
+            if (targets.size() > REMEMBERED) {
+                targets.clear();
+            }
+            targets.put(destination, topic);
+        }
+        return topic;
+    }
+
+    private static boolean isRefusal(RuntimeException failure) {
+        return failure instanceof RecordTooLargeException || failure instanceof AuthorizationException;
+    }
+
+    private static MessagingException failure(Address owner, RuntimeException cause, boolean nothingStored) {
+        if (!nothingStored) {
+            return new MessagingException(
+                    "Kafka did not confirm a write for " + owner + ", which may or may not be stored: "
+                            + Failures.describe(cause),
+                    cause);
+        }
+        if (cause instanceof RecordTooLargeException) {
+            return new InvalidMessageException(
+                    "A message is too large for " + owner + ": " + Failures.describe(cause)
+                            + " Make the topic's max.message.bytes agree with tidings.kafka.max-record-size.",
+                    cause);
+        }
+        return Failures.of("write for " + owner, cause);
+    }
+}
