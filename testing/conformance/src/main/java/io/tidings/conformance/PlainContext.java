@@ -7,6 +7,7 @@ import io.tidings.spi.ITransportContext;
 import io.tidings.spi.Settings;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +26,16 @@ public class PlainContext implements ITransportContext {
     public PlainContext(Map<String, String> settings, Map<String, Object> resources) {
         this.settings = Settings.of(settings);
         this.resources = Map.copyOf(resources);
+    }
+
+    /** Makes settings from lines such as {@code memory.capacity=5}, whose keys lack the prefix. The last one for a key wins. */
+    public static Map<String, String> parse(String... lines) {
+        Map<String, String> settings = new HashMap<>();
+        for (String line : lines) {
+            int equals = line.indexOf('=');
+            settings.put(Settings.PREFIX + line.substring(0, equals), line.substring(equals + 1));
+        }
+        return settings;
     }
 
     @Override

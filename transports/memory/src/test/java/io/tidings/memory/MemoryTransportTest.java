@@ -1,0 +1,297 @@
+package io.tidings.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.tidings.Address;
+import io.tidings.DeadLetterQuery;
+import io.tidings.DestinationDeclaration;
+import io.tidings.DestinationNotFoundException;
+import io.tidings.MessageHeaders;
+import io.tidings.MessagingException;
+import io.tidings.SourceStatus;
+import io.tidings.conformance.PlainContext;
+import io.tidings.spi.Delivery;
+import io.tidings.spi.Envelope;
+import io.tidings.spi.IMessageReceiver;
+import io.tidings.spi.ITransaction;
+import io.tidings.spi.OutgoingMessage;
+import io.tidings.spi.Parking;
+import io.tidings.spi.Redelivery;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What the conformance suite leaves to each transport: here the capacity, the clock and transactions. */
+class MemoryTransportTest {
+    private static final Address.Queue QUEUE = new Address.Queue("orders");
+    private static final Address.Topic TOPIC = new Address.Topic("events");
+    private static final Duration HOUR = Duration.ofHours(1);
+
+    private final MovableClock clock = new MovableClock();
+    private final ThreadLocal<ITransaction> current = new ThreadLocal<>();
+    private PlainContext context;
+    private MemoryTransport transport;
+    private IMessageReceiver receiver;
+
+    @AfterEach
+    void close() {
+        transport.close();
+    }
+
+    @Test
+    void inFailModeABatchThatDoesNotFitIsRefusedWhole() {
+        start("memory.capacity=3", "memory.full-mode= FAIL ");
+        send(QUEUE, "a", "b");
+
+        assertThatThrownBy(() -> send(QUEUE, "c", "d"))
+                .isExactlyInstanceOf(MessagingException.class)
+                .hasMessageContainingAll("queue 'orders'", "Nothing was stored", "tidings.memory.capacity");
+
+        send(QUEUE, "e");
+        assertThat(drain()).containsExactly("a", "b", "e");
+    }
+
+    @Test
+    void inWaitModeABatchLargerThanTheCapacityGoesInAsRoomComes() throws Exception {
+        start("memory.capacity=2");
+        Future<?> sending = inBackground(() -> send(QUEUE, "a", "b", "c", "d", "e"));
+
+        List<String> received = new ArrayList<>();
+        await().until(() -> {
+            assertThat(transport.inspect(Set.of()).get(0).backlog()).isLessThanOrEqualTo(2);
+            received.addAll(drain());
+            return received.size() == 5;
+        });
+
+        sending.get();
+        assertThat(received).containsExactly("a", "b", "c", "d", "e");
+    }
+
+    @Test
+    void aWaitForRoomEndsAndSaysHowMuchWasStored() {
+        start("memory.capacity=2", "connect-wait-timeout=50ms");
+
+        assertThatThrownBy(() -> send(QUEUE, "a", "b", "c")).hasMessageContaining("Only the first 2");
+    }
+
+    @Test
+    void closingReleasesASenderThatWaits() {
+        start("memory.capacity=1", "connect-wait-timeout=1h");
+        Future<?> sending = inBackground(() -> send(QUEUE, "a", "b"));
+        await().until(() -> !receive().isEmpty());
+
+        transport.close();
+
+        assertThatThrownBy(sending::get).hasMessageContaining("closed");
+    }
+
+    @Test
+    void oneFullSubscriptionKeepsAPublishFromAll() {
+        start("memory.capacity=1", "memory.full-mode=fail");
+        transport.ensure(Stream.of("empty", "full").map(TOPIC::subscription).map(DestinationDeclaration::of).toList());
+        send(TOPIC.subscription("full"), "a");
+
+        assertThatThrownBy(() -> send(TOPIC, "b")).hasMessageContaining("subscription 'full'");
+
+        assertThat(transport.inspect(Set.of())).extracting(SourceStatus::backlog).containsExactly(0L, 0L, 1L);
+    }
+
+    @Test
+    void deadLettersTakeRoomUntilTheyAreDeleted() {
+        start("memory.capacity=1", "memory.full-mode=fail");
+        send(QUEUE, "a");
+        transport.deadLetter(receive().stream().map(delivery -> new Parking(delivery, delivery.envelope())).toList());
+
+        assertThatThrownBy(() -> send(QUEUE, "b")).hasMessageContaining("0 messages and 1 dead letters");
+
+        transport.deleteDeadLetters(transport.listDeadLetters(DeadLetterQuery.all(), Set.of()));
+        send(QUEUE, "b");
+        assertThat(drain()).containsExactly("b");
+    }
+
+    @Test
+    void aPublishWithNoSubscriptionIsReported() {
+        start();
+
+        send(TOPIC, "a", "b");
+
+        assertThat(context.discarded(TOPIC)).isEqualTo(2);
+    }
+
+    @Test
+    void aWaitingReceiverNoticesAJumpOfTheClockAndHeldMessagesStayHeld() throws Exception {
+        start();
+        send(QUEUE, "held");
+        List<Delivery> held = receive();
+        Future<List<Delivery>> waiting = CompletableFuture.supplyAsync(() -> receiver.receive(9, 999, HOUR));
+        transport.send(QUEUE, List.of(new OutgoingMessage(envelope("delayed"), HOUR, null)));
+        clock.advance(HOUR.minusNanos(1));
+        assertThatThrownBy(() -> waiting.get(100, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+
+        clock.advance(Duration.ofNanos(1));
+
+        assertThat(ids(waiting.get(10, TimeUnit.SECONDS))).containsExactly("delayed");
+        assertThat(transport.complete(held)).isEmpty();
+    }
+
+    @Test
+    void aDeduplicationIdIsForgottenAfterItsWindow() {
+        start("deduplication-window=1h");
+
+        for (String id : List.of("first", "duplicate", "later")) {
+            transport.send(QUEUE, List.of(new OutgoingMessage(envelope(id), Duration.ZERO, "same")));
+            clock.advance(HOUR.dividedBy(2));
+        }
+
+        assertThat(drain()).containsExactly("first", "later");
+    }
+
+    @Test
+    void aMovedBacklogKeepsEachKeysOrderBehindARetry() {
+        start();
+        Address.Queue old = new Address.Queue("old");
+        transport.ensure(List.of(DestinationDeclaration.of(old)));
+        transport.send(old, Stream.of("a1", "a2").map(id -> OutgoingMessage.of(envelope(id).with(MessageHeaders.PARTITION_KEY, "a"))).toList());
+        Delivery first = transport.openReceiver(DestinationDeclaration.of(old)).receive(9, 999, Duration.ZERO).get(0);
+        transport.redeliver(List.of(new Redelivery(first, first.envelope(), HOUR)));
+
+        assertThat(transport.moveBacklog(old, QUEUE)).isEqualTo(2);
+
+        assertThat(drain()).isEmpty();
+        clock.advance(HOUR);
+        assertThat(drain()).containsExactly("a1");
+        assertThat(drain()).containsExactly("a2");
+    }
+
+    @Test
+    void aSendInATransactionArrivesOnlyWithTheCommitEvenPastTheCapacity() {
+        start("memory.capacity=1", "memory.full-mode=fail");
+        PlainTransaction committed = begin(() -> send(QUEUE, "committed"));
+        begin(() -> send(QUEUE, "rolled back")).rollBack();
+        send(QUEUE, "plain");
+        assertThatThrownBy(() -> begin(() -> send(QUEUE, "no room"))).hasMessageContaining("is full");
+
+        committed.commit();
+
+        assertThat(drain()).containsExactly("plain", "committed");
+    }
+
+    @Test
+    void aSendInATransactionCreatesItsQueueOnlyIfTheTopologyAllows() {
+        Address.Queue missing = new Address.Queue("missing");
+        start("topology=none");
+        assertThatThrownBy(() -> begin(() -> send(missing, "a"))).isInstanceOf(DestinationNotFoundException.class);
+        transport.close();
+
+        start();
+        begin(() -> send(missing, "a")).commit();
+
+        assertThat(transport.inspect(Set.of())).extracting(SourceStatus::backlog).containsExactly(0L, 1L);
+    }
+
+    @Test
+    void aCompletionInATransactionHoldsItsMessageUntilTheOutcome() {
+        start();
+        send(QUEUE, "committed", "rolled back");
+        List<Delivery> held = receive();
+        PlainTransaction committed = begin(() -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
+        PlainTransaction rolledBack = begin(() -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
+        receiver.close();
+        receiver = transport.openReceiver(DestinationDeclaration.of(QUEUE));
+        assertThat(receive()).isEmpty();
+
+        committed.commit();
+        rolledBack.rollBack();
+
+        assertThat(drain()).containsExactly("rolled back");
+        begin(() -> assertThat(transport.complete(held)).isEqualTo(held));
+    }
+
+    @Test
+    void schedulingAndCancellingTakeEffectOnlyWithTheCommit() {
+        start();
+        String kept = schedule("cancel rolled back");
+        String cancelled = schedule("cancelled");
+        begin(() -> assertThat(transport.cancel(kept)).isTrue()).rollBack();
+        begin(() -> assertThat(transport.cancel(cancelled)).isTrue()).commit();
+        begin(() -> schedule("rolled back")).rollBack();
+        begin(() -> schedule("committed")).commit();
+        begin(() -> assertThat(transport.cancel(schedule("scheduled and cancelled"))).isTrue()).commit();
+
+        clock.advance(HOUR);
+
+        assertThat(drain()).containsExactly("cancel rolled back", "committed");
+    }
+
+    private void start(String... settings) {
+        context = new PlainContext(PlainContext.parse(settings), Map.of()) {
+            @Override
+            public Clock clock() {
+                return clock;
+            }
+
+            @Override
+            public Optional<ITransaction> transaction() {
+                return Optional.ofNullable(current.get());
+            }
+        };
+        transport = (MemoryTransport) new MemoryProvider().create(context);
+        transport.ensure(List.of(DestinationDeclaration.of(QUEUE)));
+        receiver = transport.openReceiver(DestinationDeclaration.of(QUEUE));
+    }
+
+    /** Runs work in a transaction that is left open. */
+    private PlainTransaction begin(Runnable work) {
+        PlainTransaction transaction = new PlainTransaction();
+        current.set(transaction);
+        try {
+            work.run();
+        } finally {
+            current.remove();
+        }
+        return transaction;
+    }
+
+    private void send(Address destination, String... ids) {
+        transport.send(destination, Stream.of(ids).map(id -> OutgoingMessage.of(envelope(id))).toList());
+    }
+
+    private String schedule(String id) {
+        return transport.schedule(QUEUE, OutgoingMessage.of(envelope(id)), clock.instant().plus(HOUR));
+    }
+
+    private List<Delivery> receive() {
+        return receiver.receive(100, Long.MAX_VALUE, Duration.ZERO);
+    }
+
+    private List<String> drain() {
+        List<Delivery> deliveries = receive();
+        transport.complete(deliveries);
+        return ids(deliveries);
+    }
+
+    private static List<String> ids(List<Delivery> deliveries) {
+        return deliveries.stream().map(delivery -> delivery.envelope().id()).toList();
+    }
+
+    private static Envelope envelope(String id) {
+        return new Envelope(Map.of(MessageHeaders.ID, id), new byte[1]);
+    }
+
+    private static Future<?> inBackground(Runnable work) {
+        return CompletableFuture.runAsync(work, task -> new Thread(task).start());
+    }
+}
