@@ -19,6 +19,7 @@ final class PushIntake extends Intake implements IDeliverySink {
 
     private final IMessageFeed feed;
     private int window;
+    private boolean cameEmpty;
     private List<Delivery> arrived = new ArrayList<>();
     private @Nullable RuntimeException failure;
     private boolean woken;
@@ -46,14 +47,16 @@ final class PushIntake extends Intake implements IDeliverySink {
     List<Delivery> take(Demand demand, Duration wait) {
         // Resizing is a round trip, so a small difference is put up with unless it leaves the feed standing still.
         int wanted = demand.window();
-        boolean stalled =
-                wanted > window && demand.window() - demand.messages() >= window && wanted - window > window / 4;
+        boolean full = demand.window() - demand.messages() >= window;
+        boolean stalled = full && wanted > window && (cameEmpty || wanted - window > window / 4);
         if (wanted >= window * 2 || wanted * 2 <= window || stalled) {
             resize(wanted);
         }
         boolean idle = demand.messages() == demand.window();
-        return await(
+        List<Delivery> taken = await(
                 Deadline.after(idle || wait.compareTo(LONGEST_WAIT_WHEN_BUSY) < 0 ? wait : LONGEST_WAIT_WHEN_BUSY));
+        cameEmpty = taken.isEmpty();
+        return taken;
     }
 
     @Override

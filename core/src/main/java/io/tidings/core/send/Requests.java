@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
@@ -77,23 +78,22 @@ public final class Requests {
         String id = MessageIds.next();
         CompletableFuture<Envelope> reply = new CompletableFuture<>();
         String request = "The request " + id + " to " + destination;
+        // On this thread, which has the correlation id and the trace that the request inherits.
+        Encoded encoded = sender.encode(
+                destination,
+                message,
+                options,
+                Map.of(
+                        MessageHeaders.ID,
+                        id,
+                        MessageHeaders.REPLY_TO,
+                        replies.topic().name()));
         waiting.put(id, reply);
         try {
             // In the background, so that the timeout holds while the transport is down.
             environment.threads().execute(() -> {
                 try {
-                    listen();
-                    if (waiting.containsKey(id)) {
-                        sender.send(
-                                destination,
-                                message,
-                                options,
-                                Map.of(
-                                        MessageHeaders.ID,
-                                        id,
-                                        MessageHeaders.REPLY_TO,
-                                        replies.topic().name()));
-                    }
+                    sender.sendAfter(() -> listenFor(id), encoded);
                 } catch (RuntimeException e) {
                     reply.completeExceptionally(e);
                 }
@@ -105,11 +105,11 @@ public final class Requests {
                             + requireNonNullElse(connection.connector().problem(), ""),
                     e);
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof InvalidMessageException invalid) {
-                throw invalid;
-            }
             throw new RequestReplyException(
                     request + " failed: " + SafeText.describe(requireNonNull(e.getCause())), e.getCause());
+        } catch (RejectedExecutionException e) {
+            encoded.observation().end(e);
+            throw new RequestReplyException(request + " was not sent, because the application is stopping.", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RequestReplyException(request + " was interrupted.", e);
@@ -152,6 +152,13 @@ public final class Requests {
             listening.stop();
             listening.awaitStop(deadline);
             connection.discard(replies);
+        }
+    }
+
+    private void listenFor(String id) {
+        listen();
+        if (!waiting.containsKey(id)) {
+            throw new RequestReplyException("The request " + id + " timed out before it could be sent.");
         }
     }
 

@@ -105,6 +105,19 @@ public final class Sender {
         return encoded.id();
     }
 
+    Encoded encode(Address destination, Object message, SendOptions options, Map<String, String> own) {
+        return encoder.encode(destination, message, options, own);
+    }
+
+    /** Stores a message outside any transaction, unless the step before it throws. */
+    void sendAfter(Runnable step, Encoded encoded) {
+        List<Encoded> one = List.of(encoded);
+        observed(one, () -> {
+            step.run();
+            store(group(encoded, null), one, null);
+        });
+    }
+
     /** Ends the messages' observations with the result of storing them. */
     static void observed(List<Encoded> messages, Runnable store) {
         try {
