@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
  * @param line where the block begins on its page
  */
 record JavaBlock(int line, String code) {
-    private static final Pattern FENCED = Pattern.compile("^ *```java\\s*$(.*?)^ *```", Pattern.MULTILINE | Pattern.DOTALL);
+    private static final Pattern FENCED =
+            Pattern.compile("^ *```java\\s*$(.*?)^ *```", Pattern.MULTILINE | Pattern.DOTALL);
     private static final Pattern GAP = Pattern.compile("^\\s*// *(\\.\\.\\.|…)\\s*$", Pattern.MULTILINE);
 
     /** Group 1 is a string literal, which stays as it is. */
@@ -20,7 +21,8 @@ record JavaBlock(int line, String code) {
     static List<JavaBlock> in(String page) {
         return FENCED.matcher(page)
                 .results()
-                .map(block -> new JavaBlock((int) page.substring(0, block.start() + 1).lines().count(), block.group(1)))
+                .map(block -> new JavaBlock(
+                        (int) page.substring(0, block.start() + 1).lines().count(), block.group(1)))
                 .toList();
     }
 

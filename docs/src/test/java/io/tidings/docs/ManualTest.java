@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 class ManualTest {
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
@@ -31,14 +30,18 @@ class ManualTest {
                     .forEach(block -> uncompiled.add(ROOT.relativize(page) + ":" + block.line()));
         }
 
-        assertThat(uncompiled).as("Java blocks to copy into a class under docs/src/test/java").isEmpty();
+        assertThat(uncompiled)
+                .as("Java blocks to copy into a class under docs/src/test/java")
+                .isEmpty();
     }
 
     @Test
     void everyLinkBetweenPagesLeadsToAFile() throws IOException {
         List<String> broken = new ArrayList<>();
         for (Path page : pages()) {
-            LOCAL_LINK.matcher(Files.readString(page)).results()
+            LOCAL_LINK
+                    .matcher(Files.readString(page))
+                    .results()
                     .map(link -> link.group(1))
                     .filter(target -> !Files.exists(page.resolveSibling(target)))
                     .forEach(target -> broken.add(ROOT.relativize(page) + " -> " + target));
@@ -49,13 +52,16 @@ class ManualTest {
 
     @Test
     void aBlockMatchesWhateverItsLayoutButNotWithOtherCode() {
-        JavaBlock block = JavaBlock.in("Text\n\n```java\nsend(\"a b\"); // why\n// ...\nstop();\n```\n").get(0);
+        JavaBlock block = JavaBlock.in("Text\n\n```java\nsend(\"a b\"); // why\n// ...\nstop();\n```\n")
+                .get(0);
 
         assertThat(block.line()).isEqualTo(3);
-        assertThat(block.isPartOf(JavaBlock.essence("send(\n  \"a b\");\nlog();\nstop();"))).isTrue();
+        assertThat(block.isPartOf(JavaBlock.essence("send(\n  \"a b\");\nlog();\nstop();")))
+                .isTrue();
         assertThat(block.isPartOf(JavaBlock.essence("send(\"ab\"); stop();"))).isFalse();
         assertThat(block.isPartOf(JavaBlock.essence("stop(); send(\"a b\");"))).isFalse();
-        assertThat(block.isPartOf(JavaBlock.essence("/* send(\"a b\"); */ stop();"))).isFalse();
+        assertThat(block.isPartOf(JavaBlock.essence("/* send(\"a b\"); */ stop();")))
+                .isFalse();
     }
 
     private static List<Path> pages() throws IOException {

@@ -35,7 +35,9 @@ final class ConsumerChecks extends NodeChecks {
         Messaging leaving = node();
         Messaging staying = node();
         leaving.queue().startConsumer(Order.class, handler);
-        List<CompletableFuture<String>> sent = IntStream.range(0, 500).mapToObj(i -> staying.queue().enqueueAsync(new Order("o" + i))).toList();
+        List<CompletableFuture<String>> sent = IntStream.range(0, 500)
+                .mapToObj(i -> staying.queue().enqueueAsync(new Order("o" + i)))
+                .toList();
         eventually(() -> assertThat(handler.ids()).isNotEmpty());
         staying.queue().startConsumer(Order.class, handler);
 
@@ -58,8 +60,13 @@ final class ConsumerChecks extends NodeChecks {
                 default -> message.complete();
             }
         });
-        node.queue().startConsumer(Order.class, handler, ConsumerOptions.defaults().withKey("picker").withAckMode(AckMode.MANUAL));
-        List<String> stuck = new ArrayList<>(node.queue().enqueueBatch(List.of(new Order("hangs"), new Order("error"))));
+        node.queue()
+                .startConsumer(
+                        Order.class,
+                        handler,
+                        ConsumerOptions.defaults().withKey("picker").withAckMode(AckMode.MANUAL));
+        List<String> stuck =
+                new ArrayList<>(node.queue().enqueueBatch(List.of(new Order("hangs"), new Order("error"))));
         stuck.addAll(node.queue().enqueueBatch(Collections.nCopies(60, new Order("unsettled"))));
         eventually(() -> assertThat(handler.ids()).containsAll(stuck));
 
@@ -77,8 +84,10 @@ final class ConsumerChecks extends NodeChecks {
     @Check(ISupportsLockRenewal.class)
     void aHandlerThatOutlastsItsLeaseKeepsItsMessage() {
         Messaging node = node(broker.shortLeases());
-        ISupportsLockRenewal leases = (ISupportsLockRenewal) node.connections().get(0).transport();
-        Recording<Order> handler = new Recording<>(message -> Thread.sleep(leases.lockDuration(work).toMillis() * 3 / 2));
+        ISupportsLockRenewal leases =
+                (ISupportsLockRenewal) node.connections().get(0).transport();
+        Recording<Order> handler = new Recording<>(
+                message -> Thread.sleep(leases.lockDuration(work).toMillis() * 3 / 2));
         node.queue().startConsumer(Order.class, handler);
 
         String id = node.queue().enqueue(new Order("slow"));
@@ -116,7 +125,8 @@ final class ConsumerChecks extends NodeChecks {
 
         here.as(ISupportsProvisioning.class).delete(work);
 
-        eventually(() -> assertThat(here.validate(DestinationDeclaration.of(work))).isEmpty());
+        eventually(
+                () -> assertThat(here.validate(DestinationDeclaration.of(work))).isEmpty());
         String after = node.queue().enqueue(new Order("after"));
         eventually(() -> assertThat(handler.ids()).contains(after));
     }
@@ -133,7 +143,11 @@ final class ConsumerChecks extends NodeChecks {
 
     @Check
     void aRequestGetsItsAnswerOrItsHandlersFailureFromAnotherNode() {
-        node().queue().startConsumer(Order.class, message -> message.reply(new Order("re: " + Integer.parseInt(message.body().id()))));
+        node().queue()
+                .startConsumer(
+                        Order.class,
+                        message -> message.reply(new Order(
+                                "re: " + Integer.parseInt(message.body().id()))));
         IQueue client = node().queue();
 
         assertThat(client.request(new Order("7"), Order.class, timeout)).isEqualTo(new Order("re: 7"));

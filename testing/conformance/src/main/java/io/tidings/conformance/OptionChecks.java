@@ -25,10 +25,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Each option is either honoured, or refused with an error that names it and the transport. */
 final class OptionChecks extends NodeChecks {
@@ -41,17 +42,17 @@ final class OptionChecks extends NodeChecks {
     }
 
     @Check
-    void aDelayIsHonouredOrRefused() {
+    void aDelayIsHonouredOrRefused() throws Exception {
         Messaging node = node();
-        Supplier<String> send = () -> node.queue().enqueue(new Order("1"), SEND.withDelay(SHORT));
+        Callable<String> send = () -> node.queue().enqueue(new Order("1"), SEND.withDelay(SHORT));
         if (!here.can(ISupportsDelayedDelivery.class) && node.outbox().isEmpty()) {
-            assertRefused("delay", send::get);
+            assertRefused("delay", send::call);
             return;
         }
         Recording<Order> handler = consume(node);
         Instant start = Instant.now();
 
-        awaitIds(handler, send.get());
+        awaitIds(handler, send.call());
 
         assertNotEarly(start, SHORT);
     }
@@ -60,13 +61,17 @@ final class OptionChecks extends NodeChecks {
     void aScheduleThatAnotherNodeCanCancelIsHonouredOrRefused() {
         Messaging node = node();
         if (!here.can(ISupportsScheduling.class) && node.outbox().isEmpty()) {
-            assertRefused("schedul", () -> node.scheduler().schedule(new Order("1"), Instant.now().plus(SHORT)));
+            assertRefused(
+                    "schedul",
+                    () -> node.scheduler()
+                            .schedule(new Order("1"), Instant.now().plus(SHORT)));
             return;
         }
         Recording<Order> handler = consume(node);
         String token;
         try (Messaging earlier = node()) {
-            token = earlier.scheduler().schedule(new Order("cancelled"), Instant.now().plus(Duration.ofMinutes(30)));
+            token = earlier.scheduler()
+                    .schedule(new Order("cancelled"), Instant.now().plus(Duration.ofMinutes(30)));
         }
 
         assertThat(node.scheduler().cancel(token)).isTrue();
@@ -89,26 +94,29 @@ final class OptionChecks extends NodeChecks {
         String high = node.queue().enqueue(new Order("high"), SEND.withPriority(8));
 
         Recording<Order> handler = new Recording<>();
-        node.queue().startConsumer(Order.class, handler, ConsumerOptions.defaults().withMaxConcurrency(1));
+        node.queue()
+                .startConsumer(Order.class, handler, ConsumerOptions.defaults().withMaxConcurrency(1));
 
         eventually(() -> assertThat(handler.ids()).containsExactly(high, low));
     }
 
     @Check(ISupportsDeadLetter.class)
-    void deduplicationDropsASecondSendButNoRetryOrReplayOrElseIsRefused() {
+    void deduplicationDropsASecondSendButNoRetryOrReplayOrElseIsRefused() throws Exception {
         Messaging node = node("retry.max-attempts=2");
-        Supplier<String> send = () -> node.queue().enqueue(new Order("once"), SEND.withDeduplicationId("order-1"));
-        if (!(here.transport() instanceof ISupportsDeduplication ids && ids.deduplicates(work)) && node.outbox().isEmpty()) {
-            assertRefused("deduplicationId", send::get);
+        Callable<String> send = () -> node.queue().enqueue(new Order("once"), SEND.withDeduplicationId("order-1"));
+        if (!(here.transport() instanceof ISupportsDeduplication ids && ids.deduplicates(work))
+                && node.outbox().isEmpty()) {
+            assertRefused("deduplicationId", send::call);
             return;
         }
         AtomicInteger failures = new AtomicInteger(2);
-        Recording<Order> handler = new Recording<>(message -> assertThat(failures.getAndDecrement()).isNotPositive());
+        Recording<Order> handler = new Recording<>(
+                message -> assertThat(failures.getAndDecrement()).isNotPositive());
         node.queue().startConsumer(Order.class, handler);
-        String id = send.get();
+        String id = send.call();
         DeadLetter letter = awaitDeadLetters(work, 1).get(0);
 
-        send.get();
+        send.call();
         node.deadLetters().replay(letter);
 
         awaitIds(handler, id, id, id, node.queue().enqueue(new Order("marker")));
@@ -153,7 +161,11 @@ final class OptionChecks extends NodeChecks {
         List<Messaging> nodes = List.of(node(), node());
         nodes.forEach(node -> node.queue().startConsumer(Step.class, handler));
 
-        nodes.get(0).queue().enqueueBatch(IntStream.range(0, 30).mapToObj(i -> new Step("k" + i % 5, i / 5)).toList());
+        nodes.get(0)
+                .queue()
+                .enqueueBatch(IntStream.range(0, 30)
+                        .mapToObj(i -> new Step("k" + i % 5, i / 5))
+                        .toList());
 
         eventually(() -> assertThat(next.values()).hasSize(5).containsOnly(6));
         assertThat(outOfOrder.bodies()).isEmpty();
@@ -164,7 +176,9 @@ final class OptionChecks extends NodeChecks {
         Messaging node = node();
         node.queue().enqueue(new Order("1"));
 
-        IReceivedMessage<Order> message = node.queue().receive(Order.class, ReceiveOptions.defaults().withWait(timeout)).orElseThrow();
+        IReceivedMessage<Order> message = node.queue()
+                .receive(Order.class, ReceiveOptions.defaults().withWait(timeout))
+                .orElseThrow();
 
         if (here.can(ISupportsLockRenewal.class)) {
             message.renewLock();
@@ -177,7 +191,7 @@ final class OptionChecks extends NodeChecks {
     }
 
     @Check
-    void inspectionAndDeadLetterBrowsingAreHonouredOrRefused() {
+    void inspectionAndDeadLetterBrowsingAreHonouredOrRefused() throws Exception {
         Messaging node = node();
         node.queue().enqueue(new Order("1"));
 
@@ -186,11 +200,12 @@ final class OptionChecks extends NodeChecks {
         } else {
             assertRefused("inspection", node.admin()::sources);
         }
-        Supplier<Long> count = () -> node.deadLetters().count(DeadLetterQuery.all().withSource(work));
+        Callable<Long> count =
+                () -> node.deadLetters().count(DeadLetterQuery.all().withSource(work));
         if (here.can(ISupportsDeadLetter.class)) {
-            assertThat(count.get()).isZero();
+            assertThat(count.call()).isZero();
         } else {
-            assertRefused("dead letters", count::get);
+            assertRefused("dead letters", count::call);
         }
     }
 
@@ -200,8 +215,8 @@ final class OptionChecks extends NodeChecks {
         return handler;
     }
 
-    private void assertRefused(String option, Runnable use) {
-        assertThatThrownBy(use::run)
+    private void assertRefused(String option, ThrowingCallable use) {
+        assertThatThrownBy(use)
                 .isInstanceOf(UnsupportedOperationException.class)
                 .hasMessageContainingAll(option, broker.provider().name());
     }

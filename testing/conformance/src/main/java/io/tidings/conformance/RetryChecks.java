@@ -8,7 +8,6 @@ import io.tidings.Address;
 import io.tidings.ConsumerOptions;
 import io.tidings.DeadLetter;
 import io.tidings.DeadLetterQuery;
-import io.tidings.IReceivedMessage;
 import io.tidings.InvalidMessageException;
 import io.tidings.MessageHeaders;
 import io.tidings.SendOptions;
@@ -75,7 +74,8 @@ final class RetryChecks extends NodeChecks {
             if (before == 0) {
                 node.queue().enqueue(new Order("poison"));
             }
-            eventually(() -> assertThat(handler.ids().size() + there.countDeadLetters(parked)).isGreaterThan(before));
+            eventually(() -> assertThat(handler.ids().size() + there.countDeadLetters(parked))
+                    .isGreaterThan(before));
             crash(node);
         } while (there.countDeadLetters(parked) == 0);
 
@@ -96,7 +96,8 @@ final class RetryChecks extends NodeChecks {
             eventually(() -> assertThat(handler.attempts()).contains(attempt));
         }
         awaitDeadLetters(work, 1);
-        assertThat(handler.attempts()).isEqualTo(IntStream.rangeClosed(1, 30).boxed().toList());
+        assertThat(handler.attempts())
+                .isEqualTo(IntStream.rangeClosed(1, 30).boxed().toList());
     }
 
     @Check(ISupportsDeadLetter.class)
@@ -104,7 +105,9 @@ final class RetryChecks extends NodeChecks {
         Recording<Order> failing = Recording.failing();
         Recording<Order> bystander = new Recording<>();
         Messaging node = node("retry.max-attempts=2");
-        Address.Source source = node.pubSub().subscribe(Order.class, failing, subscriber("failing")).source();
+        Address.Source source = node.pubSub()
+                .subscribe(Order.class, failing, subscriber("failing"))
+                .source();
         node.pubSub().subscribe(Order.class, bystander, subscriber("bystander"));
         String id = node.pubSub().publish(new Order("1"));
         DeadLetter first = awaitDeadLetters(source, 1).get(0);
@@ -148,16 +151,23 @@ final class RetryChecks extends NodeChecks {
 
         here.send(
                 declare(work),
-                new Envelope(message("unrelated").with(MessageHeaders.TYPE, Unrelated.class.getName()).headers(), json),
+                new Envelope(
+                        message("unrelated")
+                                .with(MessageHeaders.TYPE, Unrelated.class.getName())
+                                .headers(),
+                        json),
                 new Envelope(message("garbage").headers(), garbage),
                 new Envelope(message("untyped").headers(), json));
 
-        assertThat(awaitDeadLetters(work, 2)).satisfiesExactlyInAnyOrder(
-                letter -> assertThat(letter.reason() + letter.stackTrace()).startsWith("no-handler").contains("Unrelated"),
-                letter -> {
-                    assertThat(letter.reason()).startsWith("unreadable");
-                    assertThat(letter.body()).isEqualTo(garbage);
-                });
+        assertThat(awaitDeadLetters(work, 2))
+                .satisfiesExactlyInAnyOrder(
+                        letter -> assertThat(letter.reason() + letter.stackTrace())
+                                .startsWith("no-handler")
+                                .contains("Unrelated"),
+                        letter -> {
+                            assertThat(letter.reason()).startsWith("unreadable");
+                            assertThat(letter.body()).isEqualTo(garbage);
+                        });
         awaitIds(handler, "untyped");
         assertThat(handler.bodies()).containsExactly(new Order("native"));
         assertThat(UNRELATED_WAS_TOUCHED).isFalse();
@@ -167,7 +177,12 @@ final class RetryChecks extends NodeChecks {
     void anOversizedMessageIsRefusedAndTheLargestOneCanStillBeRetriedAndParked() {
         int limit = (int) Math.min(here.transport().maxMessageSize(work), 1 << 21);
         Messaging node = node("max-message-size=" + limit, "retry.max-attempts=2");
-        node.queue().startConsumer(ConformanceFailure::raise, ConsumerOptions.defaults().withSource(work.name()));
+        node.queue()
+                .startConsumer(
+                        message -> {
+                            throw new VerboseException(8);
+                        },
+                        ConsumerOptions.defaults().withSource(work.name()));
         SendOptions options = SendOptions.defaults().withDestination(work.name());
         byte[] noise = new byte[limit + 1];
         new Random(1).nextBytes(noise);
@@ -193,15 +208,11 @@ final class RetryChecks extends NodeChecks {
     }
 
     /** Fills all the room that the core gives to a reason and a stack trace, with text that needs escaping. */
-    private static final class ConformanceFailure extends RuntimeException {
+    private static final class VerboseException extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        ConformanceFailure(int causes) {
-            super("\"語\0\\😀".repeat(5_000), causes == 0 ? null : new ConformanceFailure(causes - 1));
-        }
-
-        static void raise(IReceivedMessage<?> message) {
-            throw new ConformanceFailure(8);
+        VerboseException(int causes) {
+            super("\"語\0\\😀".repeat(5_000), causes == 0 ? null : new VerboseException(causes - 1));
         }
     }
 }

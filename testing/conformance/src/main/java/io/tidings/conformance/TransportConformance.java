@@ -19,7 +19,9 @@ import org.junit.jupiter.api.TestFactory;
  */
 public abstract class TransportConformance {
     private static final List<Class<? extends Checks>> TOPICS = List.of(
- RetryChecks.class, ConsumerChecks.class, OptionChecks.class,
+            RetryChecks.class,
+            ConsumerChecks.class,
+            OptionChecks.class,
             DeliveryChecks.class,
             SettlementChecks.class,
             LeaseChecks.class,

@@ -4,13 +4,12 @@ import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ITransportContext;
 import io.tidings.spi.ITransportProvider;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-
-import java.lang.reflect.Proxy;
 
 /** The memory transport with some capabilities hidden, and some methods replaced. */
 final class AlteredMemory implements ITransportProvider {
@@ -53,14 +52,17 @@ final class AlteredMemory implements ITransportProvider {
     @Override
     public IMessageTransport create(ITransportContext context) {
         MemoryTransport real = (MemoryTransport) memory.create(context);
-        Class<?>[] shown = Stream.of(MemoryTransport.class.getInterfaces()).filter(type -> !hidden.contains(type)).toArray(Class<?>[]::new);
-        return (IMessageTransport) Proxy.newProxyInstance(getClass().getClassLoader(), shown, (proxy, method, arguments) -> {
-            try {
-                Replacement replacement = replacements.get(method.getName());
-                return replacement == null ? method.invoke(real, arguments) : replacement.call(real, arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        });
+        Class<?>[] shown = Stream.of(MemoryTransport.class.getInterfaces())
+                .filter(type -> !hidden.contains(type))
+                .toArray(Class<?>[]::new);
+        return (IMessageTransport) Proxy.newProxyInstance(
+                getClass().getClassLoader(), shown, (proxy, method, arguments) -> {
+                    try {
+                        Replacement replacement = replacements.get(method.getName());
+                        return replacement == null ? method.invoke(real, arguments) : replacement.call(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
     }
 }

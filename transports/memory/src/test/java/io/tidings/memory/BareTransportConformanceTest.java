@@ -17,16 +17,16 @@ class BareTransportConformanceTest extends MemoryConformanceTest {
     @Override
     protected ITransportProvider provider() {
         return new AlteredMemory(
-                ISupportsPush.class,
-                ISupportsDelayedDelivery.class,
-                ISupportsScheduling.class,
-                ISupportsLockRenewal.class,
-                ISupportsDeduplication.class,
-                ISupportsOrdering.class,
-                ISupportsPriority.class,
-                ISupportsInspection.class,
-                ISupportsBacklogMove.class,
-                ISupportsTransactions.class)
+                        ISupportsPush.class,
+                        ISupportsDelayedDelivery.class,
+                        ISupportsScheduling.class,
+                        ISupportsLockRenewal.class,
+                        ISupportsDeduplication.class,
+                        ISupportsOrdering.class,
+                        ISupportsPriority.class,
+                        ISupportsInspection.class,
+                        ISupportsBacklogMove.class,
+                        ISupportsTransactions.class)
                 .replace("maxMessageSize", (real, arguments) -> 256L * 1024);
     }
 }

@@ -101,19 +101,26 @@ class MemoryTransportTest {
     @Test
     void oneFullSubscriptionKeepsAPublishFromAll() {
         start("memory.capacity=1", "memory.full-mode=fail");
-        transport.ensure(Stream.of("empty", "full").map(TOPIC::subscription).map(DestinationDeclaration::of).toList());
+        transport.ensure(Stream.of("empty", "full")
+                .map(TOPIC::subscription)
+                .map(DestinationDeclaration::of)
+                .toList());
         send(TOPIC.subscription("full"), "a");
 
         assertThatThrownBy(() -> send(TOPIC, "b")).hasMessageContaining("subscription 'full'");
 
-        assertThat(transport.inspect(Set.of())).extracting(SourceStatus::backlog).containsExactly(0L, 0L, 1L);
+        assertThat(transport.inspect(Set.of()))
+                .extracting(SourceStatus::backlog)
+                .containsExactly(0L, 0L, 1L);
     }
 
     @Test
     void deadLettersTakeRoomUntilTheyAreDeleted() {
         start("memory.capacity=1", "memory.full-mode=fail");
         send(QUEUE, "a");
-        transport.deadLetter(receive().stream().map(delivery -> new Parking(delivery, delivery.envelope())).toList());
+        transport.deadLetter(receive().stream()
+                .map(delivery -> new Parking(delivery, delivery.envelope()))
+                .toList());
 
         assertThatThrownBy(() -> send(QUEUE, "b")).hasMessageContaining("0 messages and 1 dead letters");
 
@@ -164,8 +171,15 @@ class MemoryTransportTest {
         start();
         Address.Queue old = new Address.Queue("old");
         transport.ensure(List.of(DestinationDeclaration.of(old)));
-        transport.send(old, Stream.of("a1", "a2").map(id -> OutgoingMessage.of(envelope(id).with(MessageHeaders.PARTITION_KEY, "a"))).toList());
-        Delivery first = transport.openReceiver(DestinationDeclaration.of(old)).receive(9, 999, Duration.ZERO).get(0);
+        transport.send(
+                old,
+                Stream.of("a1", "a2")
+                        .map(id -> OutgoingMessage.of(envelope(id).with(MessageHeaders.PARTITION_KEY, "a")))
+                        .toList());
+        Delivery first = transport
+                .openReceiver(DestinationDeclaration.of(old))
+                .receive(9, 999, Duration.ZERO)
+                .get(0);
         transport.redeliver(List.of(new Redelivery(first, first.envelope(), HOUR)));
 
         assertThat(transport.moveBacklog(old, QUEUE)).isEqualTo(2);
@@ -199,7 +213,9 @@ class MemoryTransportTest {
         start();
         begin(() -> send(missing, "a")).commit();
 
-        assertThat(transport.inspect(Set.of())).extracting(SourceStatus::backlog).containsExactly(0L, 1L);
+        assertThat(transport.inspect(Set.of()))
+                .extracting(SourceStatus::backlog)
+                .containsExactly(0L, 1L);
     }
 
     @Test
@@ -207,8 +223,10 @@ class MemoryTransportTest {
         start();
         send(QUEUE, "committed", "rolled back");
         List<Delivery> held = receive();
-        PlainTransaction committed = begin(() -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
-        PlainTransaction rolledBack = begin(() -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
+        PlainTransaction committed =
+                begin(() -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
+        PlainTransaction rolledBack =
+                begin(() -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
         receiver.close();
         receiver = transport.openReceiver(DestinationDeclaration.of(QUEUE));
         assertThat(receive()).isEmpty();
@@ -229,7 +247,9 @@ class MemoryTransportTest {
         begin(() -> assertThat(transport.cancel(cancelled)).isTrue()).commit();
         begin(() -> schedule("rolled back")).rollBack();
         begin(() -> schedule("committed")).commit();
-        begin(() -> assertThat(transport.cancel(schedule("scheduled and cancelled"))).isTrue()).commit();
+        begin(() -> assertThat(transport.cancel(schedule("scheduled and cancelled")))
+                        .isTrue())
+                .commit();
 
         clock.advance(HOUR);
 
@@ -266,11 +286,14 @@ class MemoryTransportTest {
     }
 
     private void send(Address destination, String... ids) {
-        transport.send(destination, Stream.of(ids).map(id -> OutgoingMessage.of(envelope(id))).toList());
+        transport.send(
+                destination,
+                Stream.of(ids).map(id -> OutgoingMessage.of(envelope(id))).toList());
     }
 
     private String schedule(String id) {
-        return transport.schedule(QUEUE, OutgoingMessage.of(envelope(id)), clock.instant().plus(HOUR));
+        return transport.schedule(
+                QUEUE, OutgoingMessage.of(envelope(id)), clock.instant().plus(HOUR));
     }
 
     private List<Delivery> receive() {
