@@ -32,6 +32,7 @@
     <module>bom</module>
     <module>examples/orders</module>
     <module>arquillian-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,25 @@
+package io.tidings.bench;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+
+import java.sql.Connection;
+
+/** The table that a transactional handler writes to. */
+public record Charges(DataSource dataSource) {
+    public void create() throws SQLException {
+        new Sql(dataSource).execute("create table if not exists charge (number integer not null, total numeric not null)");
+    }
+
+    public void insert(Order order) {
+        try (Connection connection = dataSource.getConnection();
+                PreparedStatement insert = connection.prepareStatement("insert into charge values (?, ?)")) {
+            insert.setInt(1, order.number());
+            insert.setBigDecimal(2, order.total());
+            insert.executeUpdate();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package io.tidings.bench;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+
+/** The loads, which are the same for every contender. Each first warms up, and checks that every order got through. */
+public final class Workloads {
+    public static final int BATCH = 500;
+
+    private static final int FIRST_BACKLOG = 10_000;
+    private static final int LARGEST_BACKLOG = 3_000_000;
+    private static final int LATENCY_RATE = 100;
+
+    private Workloads() {}
+
+    /** Handles a backlog that lasts about as long as asked, going by two shorter rounds before it. */
+    public static double drain(IContender contender, Duration duration) throws Exception {
+        double rate = drain(contender, FIRST_BACKLOG);
+        rate = drain(contender, backlog(rate, duration.multipliedBy(2).dividedBy(3)));
+        rate = drain(contender, backlog(rate, duration.dividedBy(3)));
+        return drain(contender, backlog(rate, duration));
+    }
+
+    public static double drain(IContender contender, int backlog) throws Exception {
+        for (int from = 0; from < backlog; from += BATCH) {
+            contender.sendBatch(Order.range(from, Math.min(backlog, from + BATCH)));
+        }
+        System.gc();
+        return contender.drain(backlog);
+    }
+
+    /** Sends from several threads, each waiting for one send before it makes the next, while nothing is handled. */
+    static double publish(IContender contender, int threads, int batch, Duration duration) throws Exception {
+        AtomicInteger sent = new AtomicInteger();
+        sendFor(contender, threads, batch, duration.dividedBy(2), sent);
+        int warmUp = sent.get();
+        long start = System.nanoTime();
+        sendFor(contender, threads, batch, duration, sent);
+        double rate = (sent.get() - warmUp) * 1e9 / (System.nanoTime() - start);
+        contender.takeAll(sent.get());
+        return rate;
+    }
+
+    /** The median milliseconds from the start of a send to its handler, at a steady low rate. */
+    @SuppressWarnings("try") // the consumer only needs to be running
+    static double latency(IContender contender, Duration duration) throws Exception {
+        int warmUp = 3_000;
+        int count = warmUp + (int) (duration.toSeconds() * LATENCY_RATE);
+        long[] sentAt = new long[count];
+        Arrivals arrivals = Arrivals.expect(count, true);
+        IContender sender = contender.remote();
+        try (AutoCloseable consumer = contender.consume()) {
+            for (int number = 0; number < count; number++) {
+                LockSupport.parkNanos(number < warmUp ? 500_000 : 1_000_000_000 / LATENCY_RATE);
+                Order order = Order.of(number);
+                sentAt[number] = System.nanoTime();
+                sender.send(order);
+            }
+            arrivals.awaitAll();
+        }
+        return Results.median(IntStream.range(warmUp, count).mapToObj(number -> (arrivals.timeOf(number) - sentAt[number]) / 1e6).toList());
+    }
+
+    private static void sendFor(IContender contender, int threads, int batch, Duration duration, AtomicInteger sent) throws Exception {
+        long end = System.nanoTime() + duration.toNanos();
+        Callable<Void> sender = () -> {
+            while (System.nanoTime() < end) {
+                int number = sent.getAndAdd(batch);
+                if (batch == 1) {
+                    contender.send(Order.of(number));
+                } else {
+                    contender.sendBatch(Order.range(number, number + batch));
+                }
+            }
+            return null;
+        };
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            for (Future<Void> done : pool.invokeAll(Collections.nCopies(threads, sender))) {
+                done.get();
+            }
+        } finally {
+            pool.shutdown();
+        }
+    }
+
+    private static int backlog(double rate, Duration duration) {
+        return (int) Math.max(FIRST_BACKLOG, Math.min(LARGEST_BACKLOG, rate * duration.toMillis() / 1000));
+    }
+}
