@@ -32,7 +32,9 @@
     <module>bom</module>
     <module>examples/orders</module>
     <module>arquillian-tests</module>
+    <module>testing/application</module>
     <module>benchmarks</module>
+    <module>chaos</module>
   </modules>
 
   <properties>

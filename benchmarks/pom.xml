@@ -21,62 +21,8 @@
   <dependencies>
     <dependency>
       <groupId>io.tidings</groupId>
-      <artifactId>tidings-cdi</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.tidings</groupId>
-      <artifactId>tidings-sql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.tidings</groupId>
-      <artifactId>tidings-rabbitmq</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.tidings</groupId>
-      <artifactId>tidings-kafka</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.tidings</groupId>
-      <artifactId>tidings-test-services</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.jboss.weld.se</groupId>
-      <artifactId>weld-se-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.smallrye.config</groupId>
-      <artifactId>smallrye-config</artifactId>
-      <version>3.18.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.persistence</groupId>
-      <artifactId>org.eclipse.persistence.jpa</artifactId>
-      <version>4.0.8</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jboss.narayana.jta</groupId>
-      <artifactId>narayana-jta</artifactId>
-      <version>7.3.4.Final</version>
-    </dependency>
-    <dependency>
-      <groupId>jakarta.transaction</groupId>
-      <artifactId>jakarta.transaction-api</artifactId>
-      <version>2.0.1</version>
-    </dependency>
-    <dependency>
-      <groupId>io.agroal</groupId>
-      <artifactId>agroal-pool</artifactId>
-      <version>2.8</version>
-    </dependency>
-    <dependency>
-      <groupId>io.agroal</groupId>
-      <artifactId>agroal-narayana</artifactId>
-      <version>2.8</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-jdk14</artifactId>
-      <version>2.0.20</version>
+      <artifactId>tidings-test-application</artifactId>
+      <version>${project.version}</version>
     </dependency>
 
     <!-- The peers -->

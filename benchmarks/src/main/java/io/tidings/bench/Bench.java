@@ -16,19 +16,8 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] arguments) throws IOException {
-        Options options;
-        Suite suite;
-        try {
-            options = Options.parse(arguments);
-            suite = Suite.ALL.stream()
-                    .filter(known -> known.name().equals(options.suite()))
-                    .findAny()
-                    .orElseThrow(() -> new IllegalArgumentException("There is no suite '" + options.suite() + "'."));
-        } catch (IllegalArgumentException e) {
-            System.err.println(e.getMessage() + " The suites are " + Suite.ALL.stream().map(Suite::name).toList() + ".");
-            System.exit(2);
-            return;
-        }
+        Options options = Options.parse(arguments);
+        Suite suite = options.suite();
         String csv = run(suite, options).toCsv();
         Files.writeString(Programs.checkout().resolve("benchmarks/target/" + suite.name() + ".csv"), csv);
         System.out.print("\n" + csv);

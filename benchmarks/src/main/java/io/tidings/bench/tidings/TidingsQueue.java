@@ -11,6 +11,7 @@ import io.tidings.bench.Order;
 import io.tidings.bench.Service;
 import io.tidings.bench.Sql;
 import jakarta.enterprise.context.ApplicationScoped;
+import io.tidings.testing.application.Application;
 import jakarta.inject.Inject;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ public class TidingsQueue implements IContender {
 
     @Override
     public AutoCloseable consume() {
-        return application.resume(source);
+        return Deployments.resume(application, source);
     }
 
     @Override
@@ -85,7 +86,7 @@ public class TidingsQueue implements IContender {
 
     @Override
     public IContender remote() {
-        Application other = new Application(service, Map.of(route(), ORDERS));
+        Application other = Deployments.deploy(service, Map.of(route(), ORDERS));
         applications.add(other);
         return new TidingsQueue(service, other, ORDERS);
     }
@@ -98,8 +99,8 @@ public class TidingsQueue implements IContender {
     private static Application deploy(Service service) {
         Map<String, String> paused = Map.of(route(), ORDERS, "consumer.orders.enabled", "false", "consumer.charges.enabled", "false");
         return service.transport().equals("sql")
-                ? new Application(service, paused, Shipping.class, Billing.class)
-                : new Application(service, paused, Shipping.class);
+                ? Deployments.deploy(service, paused, Shipping.class, Billing.class)
+                : Deployments.deploy(service, paused, Shipping.class);
     }
 
     private static String route() {
