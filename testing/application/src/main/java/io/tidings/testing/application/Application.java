@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
-import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import org.jboss.weld.bootstrap.event.WeldAfterBeanDiscovery;
 import jakarta.inject.Singleton;
 import jakarta.enterprise.inject.literal.NamedLiteral;
 import jakarta.enterprise.inject.Default;
@@ -27,7 +27,7 @@ public final class Application implements AutoCloseable {
     public Application(Map<String, String> settings, Supplier<DataSource> dataSource, Class<?>... beans) {
         System.getProperties().keySet().removeIf(name -> name.toString().startsWith(Settings.PREFIX));
         settings.forEach((key, value) -> System.setProperty(Settings.PREFIX + key, value));
-        Consumer<AfterBeanDiscovery> addDataSource = event -> event.<DataSource>addBean()
+        Consumer<WeldAfterBeanDiscovery> addDataSource = event -> event.<DataSource>addBean()
                 .types(DataSource.class)
                 .name(DATASOURCE)
                 .qualifiers(NamedLiteral.of(DATASOURCE), Default.Literal.INSTANCE, Any.Literal.INSTANCE)
