@@ -30,9 +30,15 @@ public final class Bench {
         Results results = new Results();
         for (int round = 1; round <= options.rounds(); round++) {
             for (Entry entry : suite.entries()) {
-                List<Case> cases = entry.cases().stream().filter(each -> options.cases().matcher(each.label).find()).sorted().toList();
-                if (!cases.isEmpty() && options.contenders().matcher(entry.name()).find()) {
-                    for (String line : trial(entry, cases, services.forTrial(), options).lines().toList()) {
+                List<Case> cases = entry.cases().stream()
+                        .filter(each -> options.cases().matcher(each.label).find())
+                        .sorted()
+                        .toList();
+                if (!cases.isEmpty()
+                        && options.contenders().matcher(entry.name()).find()) {
+                    for (String line : trial(entry, cases, services.forTrial(), options)
+                            .lines()
+                            .toList()) {
                         note(line, round, entry, results);
                     }
                 }
@@ -42,11 +48,14 @@ public final class Bench {
     }
 
     private static String trial(Entry entry, List<Case> cases, Service service, Options options) {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xms1g"));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xms1g"));
         command.addAll(options.jvm());
-        command.addAll(List.of("-cp", entry.classPath(), Trial.class.getName(), entry.type(), Integer.toString(options.seconds())));
+        command.addAll(List.of(
+                "-cp", entry.classPath(), Trial.class.getName(), entry.type(), Integer.toString(options.seconds())));
         cases.forEach(each -> command.add(each.name()));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(Programs.checkout().resolve("benchmarks/target").toFile());
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(Programs.checkout().resolve("benchmarks/target").toFile());
         builder.environment().putAll(service.toEnvironment());
         return ChildProcess.run(builder, LONGEST_TRIAL);
     }
@@ -57,7 +66,8 @@ public final class Bench {
             Case measured = Case.valueOf(words[1]);
             double value = Double.parseDouble(words[2]);
             results.add(measured, entry.name(), value);
-            System.out.printf("round %d  %-20s %-22s %10s%n", round, entry.name(), measured.label, Results.format(value));
+            System.out.printf(
+                    "round %d  %-20s %-22s %10s%n", round, entry.name(), measured.label, Results.format(value));
         } else {
             System.err.println(line);
         }

@@ -1,15 +1,15 @@
 package io.tidings.bench;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import javax.sql.DataSource;
 
-import java.sql.Connection;
-
 /** The table that a transactional handler writes to. */
 public record Charges(DataSource dataSource) {
     public void create() throws SQLException {
-        new Sql(dataSource).execute("create table if not exists charge (number integer not null, total numeric not null)");
+        new Sql(dataSource)
+                .execute("create table if not exists charge (number integer not null, total numeric not null)");
     }
 
     public void insert(Order order) {

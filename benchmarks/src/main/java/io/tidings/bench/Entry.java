@@ -18,7 +18,11 @@ record Entry(String name, String type, String without, Set<Case> cases) {
     static final String BARE = "bare client";
 
     static Entry tidings(String type, Case... cases) {
-        return new Entry(TIDINGS, "io.tidings.bench.tidings." + type, "smallrye-(reactive|connector|mutiny)|opentelemetry|microprofile-(health|metrics)", Set.of(cases));
+        return new Entry(
+                TIDINGS,
+                "io.tidings.bench.tidings." + type,
+                "smallrye-(reactive|connector|mutiny)|opentelemetry|microprofile-(health|metrics)",
+                Set.of(cases));
     }
 
     static Entry peer(String name, String type, Case... cases) {
@@ -32,7 +36,8 @@ record Entry(String name, String type, String without, Set<Case> cases) {
     String classPath() {
         Pattern unwanted = Pattern.compile(without);
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> !unwanted.matcher(String.valueOf(Path.of(entry).getFileName())).find())
+                .filter(entry -> !unwanted.matcher(String.valueOf(Path.of(entry).getFileName()))
+                        .find())
                 .collect(Collectors.joining(File.pathSeparator));
     }
 }

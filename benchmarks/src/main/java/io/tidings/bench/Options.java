@@ -12,7 +12,10 @@ import java.util.stream.Collectors;
 record Options(Suite suite, Pattern cases, Pattern contenders, int rounds, int seconds, List<String> jvm) {
     static Options parse(String... arguments) {
         Map<String, Suite> suites = Suite.ALL.stream().collect(Collectors.toMap(Suite::name, suite -> suite));
-        CommandLine line = CommandLine.parse(arguments, suites.keySet(), Map.of("--cases", "", "--contenders", "", "--rounds", "3", "--seconds", "3", "--jvm", "-Xmx4g"));
+        CommandLine line = CommandLine.parse(
+                arguments,
+                suites.keySet(),
+                Map.of("--cases", "", "--contenders", "", "--rounds", "3", "--seconds", "3", "--jvm", "-Xmx4g"));
         return new Options(
                 requireNonNull(suites.get(line.subject())),
                 line.pattern("--cases"),

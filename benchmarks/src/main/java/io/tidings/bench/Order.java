@@ -4,13 +4,20 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
-
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The message of every measurement: about 194 bytes of JSON. */
-public record Order(int number, String orderId, String customer, String email, int quantity, BigDecimal total, Instant placedAt, String note) {
+public record Order(
+        int number,
+        String orderId,
+        String customer,
+        String email,
+        int quantity,
+        BigDecimal total,
+        Instant placedAt,
+        String note) {
     private static final JsonMapper JSON = new JsonMapper();
     private static final ObjectReader READER = JSON.readerFor(Order.class);
     private static final ObjectWriter WRITER = JSON.writerFor(Order.class);

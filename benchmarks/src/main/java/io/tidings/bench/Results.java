@@ -2,14 +2,13 @@ package io.tidings.bench;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-
-import java.util.EnumMap;
 
 /** The figures of all rounds, and their medians as CSV. */
 final class Results {
@@ -25,7 +24,9 @@ final class Results {
     }
 
     void add(Case measured, String contender, double value) {
-        figures.computeIfAbsent(measured, key -> new TreeMap<>()).computeIfAbsent(contender, key -> new ArrayList<>()).add(value);
+        figures.computeIfAbsent(measured, key -> new TreeMap<>())
+                .computeIfAbsent(contender, key -> new ArrayList<>())
+                .add(value);
     }
 
     String toCsv() {
@@ -35,10 +36,19 @@ final class Results {
             byContender.forEach((contender, values) -> peers.put(contender, median(values)));
             Double tidings = peers.remove(Entry.TIDINGS);
             Double bare = peers.remove(Entry.BARE);
-            Optional<Map.Entry<String, Double>> best = peers.entrySet().stream().max(Comparator.comparingDouble(peer -> measured.ratio(peer.getValue(), 1)));
+            Optional<Map.Entry<String, Double>> best = peers.entrySet().stream()
+                    .max(Comparator.comparingDouble(peer -> measured.ratio(peer.getValue(), 1)));
             Double peer = best.map(Map.Entry::getValue).orElse(null);
             Double ratio = tidings == null || peer == null ? null : measured.ratio(tidings, peer);
-            csv.append(String.join(",", measured.label, format(tidings), format(peer), best.map(Map.Entry::getKey).orElse(""), format(bare), format(ratio))).append('\n');
+            csv.append(String.join(
+                            ",",
+                            measured.label,
+                            format(tidings),
+                            format(peer),
+                            best.map(Map.Entry::getKey).orElse(""),
+                            format(bare),
+                            format(ratio)))
+                    .append('\n');
         });
         return csv.toString();
     }

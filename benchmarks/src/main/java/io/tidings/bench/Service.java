@@ -9,11 +9,26 @@ public record Service(String transport, String broker, String jdbcUrl, String us
     private static final String PREFIX = "BENCH_";
 
     public static Service fromEnvironment() {
-        return new Service(variable("TRANSPORT"), variable("BROKER"), variable("JDBC_URL"), variable("USER"), variable("PASSWORD"));
+        return new Service(
+                variable("TRANSPORT"),
+                variable("BROKER"),
+                variable("JDBC_URL"),
+                variable("USER"),
+                variable("PASSWORD"));
     }
 
     Map<String, String> toEnvironment() {
-        return Map.of(PREFIX + "TRANSPORT", transport, PREFIX + "BROKER", broker, PREFIX + "JDBC_URL", jdbcUrl, PREFIX + "USER", user, PREFIX + "PASSWORD", password);
+        return Map.of(
+                PREFIX + "TRANSPORT",
+                transport,
+                PREFIX + "BROKER",
+                broker,
+                PREFIX + "JDBC_URL",
+                jdbcUrl,
+                PREFIX + "USER",
+                user,
+                PREFIX + "PASSWORD",
+                password);
     }
 
     private static String variable(String name) {

@@ -1,7 +1,5 @@
 package io.tidings.bench;
 
-import java.util.List;
-
 import static io.tidings.bench.Case.DRAIN;
 import static io.tidings.bench.Case.DRAIN_TRANSACTIONAL;
 import static io.tidings.bench.Case.LATENCY;
@@ -9,21 +7,45 @@ import static io.tidings.bench.Case.PUBLISH_1;
 import static io.tidings.bench.Case.PUBLISH_16;
 import static io.tidings.bench.Case.PUBLISH_BATCH;
 
+import java.util.List;
+
 /** Who is compared with whom, in which cases, on which transport. */
 record Suite(String name, String transport, List<Entry> entries) {
     static final List<Suite> ALL = List.of(
-            new Suite("sql", "sql", List.of(
-                    Entry.tidings("TidingsQueue", Case.values()),
-                    Entry.peer("db-scheduler", "DbScheduler", DRAIN, PUBLISH_16, PUBLISH_1, PUBLISH_BATCH, DRAIN_TRANSACTIONAL),
-                    Entry.peer("Spring Integration", "SpringChannel", PUBLISH_16, PUBLISH_1, LATENCY),
-                    Entry.bare("BareSql", DRAIN, PUBLISH_16, PUBLISH_1, PUBLISH_BATCH))),
+            new Suite(
+                    "sql",
+                    "sql",
+                    List.of(
+                            Entry.tidings("TidingsQueue", Case.values()),
+                            Entry.peer(
+                                    "db-scheduler",
+                                    "DbScheduler",
+                                    DRAIN,
+                                    PUBLISH_16,
+                                    PUBLISH_1,
+                                    PUBLISH_BATCH,
+                                    DRAIN_TRANSACTIONAL),
+                            Entry.peer("Spring Integration", "SpringChannel", PUBLISH_16, PUBLISH_1, LATENCY),
+                            Entry.bare("BareSql", DRAIN, PUBLISH_16, PUBLISH_1, PUBLISH_BATCH))),
             broker("rabbitmq", "SmallRyeRabbitMq", "BareRabbitMq"),
             broker("kafka", "SmallRyeKafka", "BareKafka"),
-            new Suite("memory", "memory", List.of(Entry.tidings("TidingsQueue", DRAIN), Entry.peer("SmallRye", "SmallRyeInProcess", DRAIN))),
-            new Suite("jobs", "sql", List.of(Entry.tidings("TidingsJobs", DRAIN), Entry.peer("db-scheduler", "DbScheduler", DRAIN))));
+            new Suite(
+                    "memory",
+                    "memory",
+                    List.of(Entry.tidings("TidingsQueue", DRAIN), Entry.peer("SmallRye", "SmallRyeInProcess", DRAIN))),
+            new Suite(
+                    "jobs",
+                    "sql",
+                    List.of(Entry.tidings("TidingsJobs", DRAIN), Entry.peer("db-scheduler", "DbScheduler", DRAIN))));
 
     private static Suite broker(String name, String peer, String bare) {
         Case[] cases = {DRAIN, PUBLISH_16, PUBLISH_BATCH};
-        return new Suite(name, name, List.of(Entry.tidings("TidingsQueue", cases), Entry.peer("SmallRye", peer, cases), Entry.bare(bare, cases)));
+        return new Suite(
+                name,
+                name,
+                List.of(
+                        Entry.tidings("TidingsQueue", cases),
+                        Entry.peer("SmallRye", peer, cases),
+                        Entry.bare(bare, cases)));
     }
 }

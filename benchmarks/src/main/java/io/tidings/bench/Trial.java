@@ -12,7 +12,10 @@ public final class Trial {
 
     public static void main(String[] arguments) {
         java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.WARNING);
-        try (IContender contender = Class.forName(arguments[0]).asSubclass(IContender.class).getConstructor(Service.class).newInstance(Service.fromEnvironment())) {
+        try (IContender contender = Class.forName(arguments[0])
+                .asSubclass(IContender.class)
+                .getConstructor(Service.class)
+                .newInstance(Service.fromEnvironment())) {
             Duration duration = Duration.ofSeconds(Long.parseLong(arguments[1]));
             for (String name : List.of(arguments).subList(2, arguments.length)) {
                 System.out.println(RESULT + name + " " + Case.valueOf(name).measure(contender, duration));

@@ -65,10 +65,13 @@ public final class Workloads {
             }
             arrivals.awaitAll();
         }
-        return Results.median(IntStream.range(warmUp, count).mapToObj(number -> (arrivals.timeOf(number) - sentAt[number]) / 1e6).toList());
+        return Results.median(IntStream.range(warmUp, count)
+                .mapToObj(number -> (arrivals.timeOf(number) - sentAt[number]) / 1e6)
+                .toList());
     }
 
-    private static void sendFor(IContender contender, int threads, int batch, Duration duration, AtomicInteger sent) throws Exception {
+    private static void sendFor(IContender contender, int threads, int batch, Duration duration, AtomicInteger sent)
+            throws Exception {
         long end = System.nanoTime() + duration.toNanos();
         Callable<Void> sender = () -> {
             while (System.nanoTime() < end) {

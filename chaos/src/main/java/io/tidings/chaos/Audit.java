@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-
 import tools.jackson.databind.json.JsonMapper;
 
 /** Waits until the consumers have nothing left to do, and reads the ledger. */
@@ -49,14 +48,16 @@ final class Audit {
 
     /** The table holds the outbox, or on SQL everything. */
     private static long backlog(IMessageAdmin admin, Database database) {
-        return database.number("select count(*) from tidings_message") + admin.sources().stream().mapToLong(SourceStatus::backlog).sum();
+        return database.number("select count(*) from tidings_message")
+                + admin.sources().stream().mapToLong(SourceStatus::backlog).sum();
     }
 
     private static List<Long> parked(IDeadLetterStore store) {
         List<Long> numbers = new ArrayList<>();
         DeadLetterQuery page = DeadLetterQuery.all().withPage(0, Limits.MAX_PAGE_SIZE);
         for (List<DeadLetter> letters = store.list(page); !letters.isEmpty(); letters = store.list(page)) {
-            letters.forEach(letter -> numbers.add(JSON.readTree(letter.body()).required("number").asLong()));
+            letters.forEach(letter ->
+                    numbers.add(JSON.readTree(letter.body()).required("number").asLong()));
             page = page.nextPage();
         }
         return numbers;

@@ -2,11 +2,10 @@ package io.tidings.chaos;
 
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import javax.sql.DataSource;
-
-import java.sql.Connection;
 
 /** The shop's tables. They have no unique keys, so a repeated effect shows as a repeated row. */
 @Dependent

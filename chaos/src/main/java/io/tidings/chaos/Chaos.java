@@ -34,12 +34,23 @@ public final class Chaos {
         CommandLine line = CommandLine.parse(
                 arguments,
                 Set.of("sql", "rabbitmq", "kafka"),
-                Map.of("--messages", "1000000", "--faults", "50", "--seed", "1", "--transactional", "10", "--kinds", ""));
+                Map.of(
+                        "--messages",
+                        "1000000",
+                        "--faults",
+                        "50",
+                        "--seed",
+                        "1",
+                        "--transactional",
+                        "10",
+                        "--kinds",
+                        ""));
         Random random = new Random(line.number("--seed"));
         List<Fault> faults = schedule(line.pattern("--kinds"), line.number("--faults"), random);
         int messages = line.number("--messages");
         int perSecondEach = 1 + messages / PRODUCERS / SENDING_SECONDS_PER_FAULT / Math.max(1, faults.size());
-        Path folder = Files.createTempDirectory(Files.createDirectories(Programs.checkout().resolve("chaos/target/runs")), line.subject());
+        Path folder = Files.createTempDirectory(
+                Files.createDirectories(Programs.checkout().resolve("chaos/target/runs")), line.subject());
         System.out.println("The nodes' logs go to " + folder);
 
         Ledger.Balance balance;
@@ -49,20 +60,24 @@ public final class Chaos {
             for (int done = 0; done < faults.size(); done++) {
                 Thread.sleep(500 + random.nextInt(1_000));
                 long sent = awaitSent(folder, (long) messages * (done + 1) / (faults.size() + 1));
-                System.out.printf("fault %d of %d after %d messages: %s%n", done + 1, faults.size(), sent, faults.get(done));
+                System.out.printf(
+                        "fault %d of %d after %d messages: %s%n", done + 1, faults.size(), sent, faults.get(done));
                 faults.get(done).strike.at(stage, crew, random);
             }
             awaitSent(folder, messages);
             crew.stopProducers();
             balance = Audit.await(folder, stage.database()).balance();
         }
-        System.out.println((balance.holds() ? "PASSED" : "FAILED") + " " + line.subject() + " faults=" + faults.size() + " " + balance);
+        System.out.println((balance.holds() ? "PASSED" : "FAILED") + " " + line.subject() + " faults=" + faults.size()
+                + " " + balance);
         return balance;
     }
 
     /** Deals the kinds like cards, so that each comes up before any comes twice. */
     private static List<Fault> schedule(Pattern kinds, int count, Random random) {
-        List<Fault> deck = Stream.of(Fault.values()).filter(fault -> kinds.matcher(fault.name()).find()).collect(Collectors.toCollection(ArrayList::new));
+        List<Fault> deck = Stream.of(Fault.values())
+                .filter(fault -> kinds.matcher(fault.name()).find())
+                .collect(Collectors.toCollection(ArrayList::new));
         if (deck.isEmpty()) {
             throw new IllegalArgumentException("--kinds matches none of " + List.of(Fault.values()) + ".");
         }

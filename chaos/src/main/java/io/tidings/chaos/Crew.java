@@ -71,7 +71,9 @@ final class Crew implements AutoCloseable {
 
     private void dismiss(ChildProcess node) throws IOException {
         node.kill();
-        Files.writeString(folder.resolve((producers.contains(node) ? "producer-" : "consumer-") + node.pid() + ".log"), node.output());
+        Files.writeString(
+                folder.resolve((producers.contains(node) ? "producer-" : "consumer-") + node.pid() + ".log"),
+                node.output());
     }
 
     private List<ChildProcess> all() {
@@ -79,7 +81,11 @@ final class Crew implements AutoCloseable {
     }
 
     private ChildProcess startProducer() {
-        return start("producer", Integer.toString(++started), Integer.toString(perSecondEach), Integer.toString(transactionalPercent));
+        return start(
+                "producer",
+                Integer.toString(++started),
+                Integer.toString(perSecondEach),
+                Integer.toString(transactionalPercent));
     }
 
     private ChildProcess startConsumer() {
@@ -87,7 +93,9 @@ final class Crew implements AutoCloseable {
     }
 
     private ChildProcess start(String... arguments) {
-        List<String> options = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m", "-D" + Node.FOLDER_PROPERTY + "=" + folder);
-        return ChildProcess.start(Programs.java(options, Node.class.getName(), arguments).directory(folder.toFile()));
+        List<String> options = List.of(
+                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m", "-D" + Node.FOLDER_PROPERTY + "=" + folder);
+        return ChildProcess.start(
+                Programs.java(options, Node.class.getName(), arguments).directory(folder.toFile()));
     }
 }

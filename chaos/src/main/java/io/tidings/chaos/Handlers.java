@@ -2,14 +2,13 @@ package io.tidings.chaos;
 
 import io.tidings.IReceivedMessage;
 import io.tidings.Incoming;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
-import java.sql.SQLException;
-
 import io.tidings.chaos.Messages.Notice;
 import io.tidings.chaos.Messages.Posting;
 import io.tidings.chaos.Messages.Sale;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.transaction.Transactional;
+import java.sql.SQLException;
 
 /** A consumer's handlers. Some messages fail once and a few always, each after its effect, which must then roll back. */
 @ApplicationScoped

@@ -1,17 +1,16 @@
 package io.tidings.chaos;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
-
-import java.io.FileOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
 
 /** A file of message numbers. It has no buffer, so what was noted survives SIGKILL, and no database has a say in it. */
 final class Journal {
@@ -22,7 +21,8 @@ final class Journal {
 
     Journal(Path folder, String kind) {
         try {
-            file = new FileOutputStream(folder.resolve(kind + "-" + UUID.randomUUID()).toFile(), true);
+            file = new FileOutputStream(
+                    folder.resolve(kind + "-" + UUID.randomUUID()).toFile(), true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -51,12 +51,15 @@ final class Journal {
     }
 
     static long count(Path folder, String kind) throws IOException {
-        return files(folder, kind).stream().mapToLong(path -> path.toFile().length() / Long.BYTES).sum();
+        return files(folder, kind).stream()
+                .mapToLong(path -> path.toFile().length() / Long.BYTES)
+                .sum();
     }
 
     private static List<Path> files(Path folder, String kind) throws IOException {
         try (Stream<Path> all = Files.list(folder)) {
-            return all.filter(path -> String.valueOf(path.getFileName()).startsWith(kind)).toList();
+            return all.filter(path -> String.valueOf(path.getFileName()).startsWith(kind))
+                    .toList();
         }
     }
 }

@@ -24,7 +24,16 @@ record Ledger(List<Long> confirmed, List<Long> handled, List<Long> sales, List<I
     record Invoice(long number, String account) {}
 
     /** The counts. A run has kept its promises if the last four are zero. */
-    record Balance(long sent, long transactional, long redelivered, long parked, long parkedByFaults, long lost, long phantom, long repeated, long disordered) {
+    record Balance(
+            long sent,
+            long transactional,
+            long redelivered,
+            long parked,
+            long parkedByFaults,
+            long lost,
+            long phantom,
+            long repeated,
+            long disordered) {
         boolean holds() {
             return lost == 0 && phantom == 0 && repeated == 0 && disordered == 0;
         }
@@ -32,18 +41,30 @@ record Ledger(List<Long> confirmed, List<Long> handled, List<Long> sales, List<I
         @Override
         public String toString() {
             return "sent=%d transactional=%d redelivered=%d parked=%d parked-by-faults=%d lost=%d rolled-back-but-seen=%d repeated-effects=%d out-of-order=%d"
-                    .formatted(sent, transactional, redelivered, parked, parkedByFaults, lost, phantom, repeated, disordered);
+                    .formatted(
+                            sent,
+                            transactional,
+                            redelivered,
+                            parked,
+                            parkedByFaults,
+                            lost,
+                            phantom,
+                            repeated,
+                            disordered);
         }
     }
 
     /** The sends are read first, so that what is in flight can only seem lost, never made up. */
     static Ledger read(Path folder, Database database, List<Long> parked) throws IOException {
         List<Long> confirmed = Journal.read(folder, Journal.CONFIRMED);
-        List<Invoice> invoices = database.column("select number || ' ' || coalesce(account, '') from invoice order by position").stream()
-                .map(row -> row.split(" ", -1))
-                .map(fields -> new Invoice(Long.parseLong(fields[0]), fields[1]))
+        List<Invoice> invoices =
+                database.column("select number || ' ' || coalesce(account, '') from invoice order by position").stream()
+                        .map(row -> row.split(" ", -1))
+                        .map(fields -> new Invoice(Long.parseLong(fields[0]), fields[1]))
+                        .toList();
+        List<Long> sales = database.column("select number from sale").stream()
+                .map(Long::valueOf)
                 .toList();
-        List<Long> sales = database.column("select number from sale").stream().map(Long::valueOf).toList();
         return new Ledger(confirmed, Journal.read(folder, Journal.HANDLED), sales, invoices, parked);
     }
 
@@ -60,7 +81,10 @@ record Ledger(List<Long> confirmed, List<Long> handled, List<Long> sales, List<I
                 handled.size() - noticed.size(),
                 dead.size(),
                 dead.stream().filter(number -> !Handlers.failsAlways(number)).count(),
-                sent.stream().filter(number -> !noticed.contains(number) && !invoiced.contains(number) && !dead.contains(number)).count(),
+                sent.stream()
+                        .filter(number ->
+                                !noticed.contains(number) && !invoiced.contains(number) && !dead.contains(number))
+                        .count(),
                 invoiced.stream().filter(number -> !sold.contains(number)).count(),
                 invoices.size() - invoiced.size(),
                 disordered());
@@ -70,7 +94,8 @@ record Ledger(List<Long> confirmed, List<Long> handled, List<Long> sales, List<I
         Map<String, Long> latest = new HashMap<>();
         long count = 0;
         for (Invoice invoice : invoices) {
-            if (!invoice.account().isEmpty() && latest.merge(invoice.account(), invoice.number(), Math::max) > invoice.number()) {
+            if (!invoice.account().isEmpty()
+                    && latest.merge(invoice.account(), invoice.number(), Math::max) > invoice.number()) {
                 count++;
             }
         }

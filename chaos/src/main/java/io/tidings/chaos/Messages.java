@@ -1,9 +1,7 @@
 package io.tidings.chaos;
 
-import io.tidings.Address;
 import io.tidings.MessageRoute;
 import io.tidings.PartitionKey;
-import java.util.List;
 
 /** What the shop sends. Every message has a number that no other has. */
 final class Messages {

@@ -4,8 +4,10 @@ import io.tidings.spi.Settings;
 import io.tidings.testing.application.Application;
 import io.tidings.testing.application.JtaPool;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,9 +16,6 @@ import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
-
-import java.io.Reader;
-import java.sql.Connection;
 
 /**
  * One JVM of the shop. It takes its settings from a file in the run's folder, and its orders from the files that appear
@@ -35,12 +34,16 @@ public final class Node {
 
     public static void main(String[] arguments) throws Exception {
         boolean producer = arguments[0].equals("producer");
-        Application application = producer ? deploy(folder(), Books.class, Till.class) : deploy(folder(), Books.class, Handlers.class);
+        Application application =
+                producer ? deploy(folder(), Books.class, Till.class) : deploy(folder(), Books.class, Handlers.class);
         new Thread(() -> exhaustPoolOnDemand(application.bean(DataSource.class))).start();
         System.out.println(READY);
         if (producer) {
             new Producer(application, Integer.parseInt(arguments[1]))
-                    .run(Integer.parseInt(arguments[2]), Integer.parseInt(arguments[3]), () -> Files.exists(folder().resolve(STOP_FILE)));
+                    .run(
+                            Integer.parseInt(arguments[2]),
+                            Integer.parseInt(arguments[3]),
+                            () -> Files.exists(folder().resolve(STOP_FILE)));
             application.close();
             System.exit(0);
         }
@@ -58,7 +61,11 @@ public final class Node {
         Map<String, String> settings = file.stringPropertyNames().stream()
                 .filter(name -> name.startsWith(Settings.PREFIX))
                 .collect(Collectors.toMap(name -> name.substring(Settings.PREFIX.length()), file::getProperty));
-        return new Application(settings, () -> JtaPool.open(file.getProperty("url"), file.getProperty("user"), file.getProperty("password"), POOL_SIZE), beans);
+        return new Application(
+                settings,
+                () -> JtaPool.open(
+                        file.getProperty("url"), file.getProperty("user"), file.getProperty("password"), POOL_SIZE),
+                beans);
     }
 
     /** Takes every connection that comes free, for as long as this node's file exists. */

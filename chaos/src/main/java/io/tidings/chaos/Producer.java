@@ -1,6 +1,7 @@
 package io.tidings.chaos;
 
 import io.tidings.IQueue;
+import io.tidings.chaos.Messages.Notice;
 import io.tidings.testing.application.Application;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -11,8 +12,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-
-import io.tidings.chaos.Messages.Notice;
 import java.util.stream.LongStream;
 
 /** Sends at a steady rate, in every way, until the run tells it to stop. A send that throws is simply not confirmed. */
@@ -59,7 +58,8 @@ final class Producer {
                 accounts = next;
                 LOG.log(Level.INFO, "A send failed: " + e);
             }
-            due = Math.max(due, System.nanoTime() - TimeUnit.SECONDS.toNanos(1)) + TimeUnit.SECONDS.toNanos(count) / perSecond;
+            due = Math.max(due, System.nanoTime() - TimeUnit.SECONDS.toNanos(1))
+                    + TimeUnit.SECONDS.toNanos(count) / perSecond;
             TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
         }
     }

@@ -5,7 +5,9 @@ import io.tidings.testing.services.Database;
 import io.tidings.testing.services.Kafka;
 import io.tidings.testing.services.Postgres;
 import io.tidings.testing.services.RabbitMq;
+import io.tidings.testing.services.TcpProxy;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,9 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
-
-import io.tidings.testing.services.TcpProxy;
-import java.io.Writer;
 
 /** The database and the broker of one run, each behind a proxy that the nodes connect through. */
 final class Stage implements AutoCloseable {
@@ -38,7 +37,13 @@ final class Stage implements AutoCloseable {
         servers.add(new Server(toDatabase, postgres::kill, postgres::restart));
 
         Properties settings = new Properties();
-        settings.putAll(Map.of("url", database.through(toDatabase.port()).url(), "user", database.user(), "password", database.password()));
+        settings.putAll(Map.of(
+                "url",
+                database.through(toDatabase.port()).url(),
+                "user",
+                database.user(),
+                "password",
+                database.password()));
         settings.putAll(Map.of(
                 "tidings.transport", transport,
                 "tidings.service", "shop",
@@ -78,7 +83,10 @@ final class Stage implements AutoCloseable {
             RabbitMq rabbit = RabbitMq.start();
             TcpProxy proxy = TcpProxy.to(rabbit.port());
             servers.add(new Server(proxy, rabbit::kill, rabbit::restart));
-            return Map.of("tidings.rabbitmq.uri", rabbit.uri(proxy.port()) + "?heartbeat=" + LEASE.dividedBy(3).toSeconds());
+            return Map.of(
+                    "tidings.rabbitmq.uri",
+                    rabbit.uri(proxy.port()) + "?heartbeat="
+                            + LEASE.dividedBy(3).toSeconds());
         }
         if (transport.equals("kafka")) {
             Kafka kafka = Kafka.start();

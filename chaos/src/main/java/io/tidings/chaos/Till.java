@@ -1,14 +1,13 @@
 package io.tidings.chaos;
 
 import io.tidings.IQueue;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
-import java.sql.SQLException;
-import java.util.Arrays;
-
 import io.tidings.chaos.Messages.Posting;
 import io.tidings.chaos.Messages.Sale;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.transaction.Transactional;
+import java.sql.SQLException;
+import java.util.Arrays;
 
 /** Records sales and sends their messages in one transaction. */
 @ApplicationScoped
@@ -31,7 +30,8 @@ class Till {
     void sell(long[] numbers, String accounts, boolean cancel) throws SQLException, Cancelled {
         books.recordSales(numbers);
         queue.enqueueBatch(Arrays.stream(numbers)
-                .mapToObj(number -> accounts.isEmpty() ? new Sale(number) : new Posting(number, accounts + number % ACCOUNTS))
+                .mapToObj(number ->
+                        accounts.isEmpty() ? new Sale(number) : new Posting(number, accounts + number % ACCOUNTS))
                 .toList());
         if (cancel) {
             throw new Cancelled();

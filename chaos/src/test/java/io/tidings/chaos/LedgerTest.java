@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.api.io.TempDir;
 
 /** The checker can fail: each kind of broken promise, written into real tables and journals, is found. */
@@ -31,7 +30,9 @@ class LedgerTest {
 
     @Test
     void aRedeliveredNoticeAndADeadLetterBreakNoPromise() throws IOException {
-        assertThat(balance()).isEqualTo(new Ledger.Balance(6, 3, 1, 1, 1, 0, 0, 0, 0)).matches(Ledger.Balance::holds);
+        assertThat(balance())
+                .isEqualTo(new Ledger.Balance(6, 3, 1, 1, 1, 0, 0, 0, 0))
+                .matches(Ledger.Balance::holds);
     }
 
     @Test

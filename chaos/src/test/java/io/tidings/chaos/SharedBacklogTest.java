@@ -1,17 +1,15 @@
 package io.tidings.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.tidings.testing.application.Application;
 import io.tidings.testing.services.Database;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
-
-import static org.awaitility.Awaitility.await;
-
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SharedBacklogTest {
@@ -23,11 +21,16 @@ class SharedBacklogTest {
                 Crew crew = new Crew(folder, 0, 0)) {
             Database database = stage.database();
             try (Application shop = Node.deploy(folder, Books.class, Till.class)) {
-                long[] numbers = LongStream.iterate(1, number -> number + 1).filter(number -> !Handlers.failsAlways(number)).limit(SALES).toArray();
+                long[] numbers = LongStream.iterate(1, number -> number + 1)
+                        .filter(number -> !Handlers.failsAlways(number))
+                        .limit(SALES)
+                        .toArray();
                 shop.bean(Till.class).sell(numbers, "", false);
             }
             crew.hire(0, 2);
-            await().atMost(Duration.ofMinutes(5)).pollInterval(Duration.ofMillis(300)).until(() -> database.number("select count(*) from invoice") >= SALES / 2);
+            await().atMost(Duration.ofMinutes(5))
+                    .pollInterval(Duration.ofMillis(300))
+                    .until(() -> database.number("select count(*) from invoice") >= SALES / 2);
 
             crew.anyConsumer(new Random(1)).kill();
             assertThat(database.number("select count(*) from invoice")).isLessThan(SALES);

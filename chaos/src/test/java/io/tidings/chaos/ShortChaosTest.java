@@ -10,7 +10,8 @@ class ShortChaosTest {
     @ParameterizedTest
     @CsvSource({"sql, 7, .", "rabbitmq, 3, kill", "kafka, 3, kill"})
     void underFaultsEveryPromiseHolds(String transport, String faults, String kinds) throws Exception {
-        Ledger.Balance balance = Chaos.run(transport, "--messages", "10000", "--transactional", "30", "--faults", faults, "--kinds", kinds);
+        Ledger.Balance balance = Chaos.run(
+                transport, "--messages", "10000", "--transactional", "30", "--faults", faults, "--kinds", kinds);
 
         assertThat(balance).matches(Ledger.Balance::holds);
         assertThat(balance.sent()).isGreaterThanOrEqualTo(10_000);

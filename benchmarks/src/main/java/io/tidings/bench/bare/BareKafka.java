@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -28,7 +27,9 @@ public final class BareKafka implements IContender {
         this.service = service;
         this.topic = createTopic(service);
         this.producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", service.broker(), "acks", "all", "linger.ms", 0), new ByteArraySerializer(), new ByteArraySerializer());
+                Map.of("bootstrap.servers", service.broker(), "acks", "all", "linger.ms", 0),
+                new ByteArraySerializer(),
+                new ByteArraySerializer());
     }
 
     /** Makes a topic for this JVM, with as many partitions as Tidings gives one. */
@@ -47,7 +48,9 @@ public final class BareKafka implements IContender {
 
     @Override
     public void sendBatch(List<Order> orders) throws Exception {
-        for (Future<RecordMetadata> sent : orders.stream().map(order -> producer.send(new ProducerRecord<>(topic, order.toJson()))).toList()) {
+        for (Future<RecordMetadata> sent : orders.stream()
+                .map(order -> producer.send(new ProducerRecord<>(topic, order.toJson())))
+                .toList()) {
             sent.get();
         }
     }
@@ -55,12 +58,22 @@ public final class BareKafka implements IContender {
     @Override
     public AutoCloseable consume() {
         KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(
-                Map.of("bootstrap.servers", service.broker(), "group.id", topic, "auto.offset.reset", "earliest", "auto.commit.interval.ms", 200),
+                Map.of(
+                        "bootstrap.servers",
+                        service.broker(),
+                        "group.id",
+                        topic,
+                        "auto.offset.reset",
+                        "earliest",
+                        "auto.commit.interval.ms",
+                        200),
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
         consumer.subscribe(List.of(topic));
         Polling polling = new Polling(() -> {
-            consumer.poll(Duration.ofMillis(100)).forEach(record -> Arrivals.record(Order.fromJson(record.value()).number()));
+            consumer.poll(Duration.ofMillis(100))
+                    .forEach(record ->
+                            Arrivals.record(Order.fromJson(record.value()).number()));
             return true;
         });
         return () -> {

@@ -1,5 +1,9 @@
 package io.tidings.bench.bare;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.MessageProperties;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.IContender;
 import io.tidings.bench.Order;
@@ -8,11 +12,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Connection;
-import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.MessageProperties;
 
 /** amqp-client: a confirming channel for each sender, and one acknowledgement for each 500 deliveries. */
 public final class BareRabbitMq implements IContender {
@@ -37,8 +36,14 @@ public final class BareRabbitMq implements IContender {
     /** Makes a quorum queue for this JVM. */
     public static String createQueue(Service service) throws Exception {
         try (Connection declaring = factory(service).newConnection()) {
-            return declaring.createChannel()
-                    .queueDeclare("orders-" + ProcessHandle.current().pid(), true, false, false, Map.of("x-queue-type", "quorum"))
+            return declaring
+                    .createChannel()
+                    .queueDeclare(
+                            "orders-" + ProcessHandle.current().pid(),
+                            true,
+                            false,
+                            false,
+                            Map.of("x-queue-type", "quorum"))
                     .getQueue();
         }
     }

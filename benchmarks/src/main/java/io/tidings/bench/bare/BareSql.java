@@ -1,18 +1,17 @@
 package io.tidings.bench.bare;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.IContender;
 import io.tidings.bench.Order;
 import io.tidings.bench.Service;
 import io.tidings.bench.Sql;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-
-import com.zaxxer.hikari.HikariDataSource;
-import java.sql.Connection;
 
 /** JDBC: claims a batch in one statement, and deletes it in another. */
 public final class BareSql implements IContender {

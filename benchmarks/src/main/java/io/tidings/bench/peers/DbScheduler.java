@@ -1,5 +1,12 @@
 package io.tidings.bench.peers;
 
+import com.github.kagkarlsson.scheduler.Scheduler;
+import com.github.kagkarlsson.scheduler.SchedulerClient;
+import com.github.kagkarlsson.scheduler.serializer.Serializer;
+import com.github.kagkarlsson.scheduler.task.TaskInstance;
+import com.github.kagkarlsson.scheduler.task.helper.OneTimeTask;
+import com.github.kagkarlsson.scheduler.task.helper.Tasks;
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.Charges;
 import io.tidings.bench.IContender;
@@ -10,14 +17,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-
-import com.github.kagkarlsson.scheduler.Scheduler;
-import com.github.kagkarlsson.scheduler.SchedulerClient;
-import com.github.kagkarlsson.scheduler.serializer.Serializer;
-import com.github.kagkarlsson.scheduler.task.TaskInstance;
-import com.github.kagkarlsson.scheduler.task.helper.OneTimeTask;
-import com.github.kagkarlsson.scheduler.task.helper.Tasks;
-import com.zaxxer.hikari.HikariDataSource;
 
 /** db-scheduler's one-time tasks, with lock-and-fetch polling. */
 public final class DbScheduler implements IContender {
@@ -62,7 +61,8 @@ public final class DbScheduler implements IContender {
             }
             Arrivals.record(instance.getData().number());
         });
-        this.client = SchedulerClient.Builder.create(pool, task).serializer(JSON).build();
+        this.client =
+                SchedulerClient.Builder.create(pool, task).serializer(JSON).build();
     }
 
     @Override
@@ -72,7 +72,8 @@ public final class DbScheduler implements IContender {
 
     @Override
     public void sendBatch(List<Order> orders) {
-        client.scheduleBatch(orders.stream().<TaskInstance<?>>map(this::instance).toList(), Instant.now());
+        client.scheduleBatch(
+                orders.stream().<TaskInstance<?>>map(this::instance).toList(), Instant.now());
     }
 
     @Override

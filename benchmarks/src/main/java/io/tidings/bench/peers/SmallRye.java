@@ -1,5 +1,6 @@
 package io.tidings.bench.peers;
 
+import io.smallrye.reactive.messaging.annotations.Blocking;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.IContender;
 import io.tidings.bench.Order;
@@ -10,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-
-import io.smallrye.reactive.messaging.annotations.Blocking;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.config.spi.ConfigProviderResolver;
 import org.eclipse.microprofile.reactive.messaging.Channel;
@@ -40,7 +39,10 @@ abstract class SmallRye implements IContender {
         attributes.forEach((name, value) -> System.setProperty(prefix + name, value));
         System.setProperty("smallrye.messaging.worker.handlers.max-concurrency", Integer.toString(CONCURRENCY));
         ConfigProviderResolver.instance().releaseConfig(ConfigProvider.getConfig());
-        return new Weld(UUID.randomUUID().toString()).addBeanClasses(beans).skipShutdownHook().initialize();
+        return new Weld(UUID.randomUUID().toString())
+                .addBeanClasses(beans)
+                .skipShutdownHook()
+                .initialize();
     }
 
     /** Adds what the broker needs to keep a message. */

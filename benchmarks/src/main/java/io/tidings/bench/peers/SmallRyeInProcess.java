@@ -1,5 +1,6 @@
 package io.tidings.bench.peers;
 
+import io.smallrye.mutiny.Multi;
 import io.tidings.bench.IContender;
 import io.tidings.bench.Order;
 import io.tidings.bench.Service;
@@ -7,8 +8,6 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-
-import io.smallrye.mutiny.Multi;
 import org.eclipse.microprofile.reactive.messaging.Outgoing;
 
 /** A channel between two beans, fed from a backlog of JSON in memory. */

@@ -1,16 +1,16 @@
 package io.tidings.bench.peers;
 
+import io.smallrye.reactive.messaging.rabbitmq.OutgoingRabbitMQMetadata;
 import io.tidings.bench.Service;
+import io.tidings.bench.bare.BareRabbitMq;
 import java.util.HashMap;
 import java.util.Map;
-
-import io.smallrye.reactive.messaging.rabbitmq.OutgoingRabbitMQMetadata;
-import io.tidings.bench.bare.BareRabbitMq;
 import org.eclipse.microprofile.reactive.messaging.Message;
 
 /** The RabbitMQ connector on a quorum queue, with confirms and persistent messages. */
 public final class SmallRyeRabbitMq extends SmallRye {
-    private static final OutgoingRabbitMQMetadata PERSISTENT = OutgoingRabbitMQMetadata.builder().withDeliveryMode(2).build();
+    private static final OutgoingRabbitMQMetadata PERSISTENT =
+            OutgoingRabbitMQMetadata.builder().withDeliveryMode(2).build();
 
     public SmallRyeRabbitMq(Service service) throws Exception {
         this(service, BareRabbitMq.createQueue(service));
@@ -18,8 +18,12 @@ public final class SmallRyeRabbitMq extends SmallRye {
 
     private SmallRyeRabbitMq(Service service, String queue) throws Exception {
         super(
-                channel(service, Map.of("exchange.name", "\"\"", "default-routing-key", queue, "publish-confirms", "true")),
-                channel(service, Map.of("queue.name", queue, "queue.declare", "false", "max-outstanding-messages", "1000")));
+                channel(
+                        service,
+                        Map.of("exchange.name", "\"\"", "default-routing-key", queue, "publish-confirms", "true")),
+                channel(
+                        service,
+                        Map.of("queue.name", queue, "queue.declare", "false", "max-outstanding-messages", "1000")));
     }
 
     @Override

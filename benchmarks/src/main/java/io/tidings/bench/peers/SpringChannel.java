@@ -1,17 +1,16 @@
 package io.tidings.bench.peers;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.IContender;
 import io.tidings.bench.Order;
 import io.tidings.bench.Service;
 import io.tidings.bench.Sql;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-
-import com.zaxxer.hikari.HikariDataSource;
-import java.sql.DriverManager;
 import org.postgresql.jdbc.PgConnection;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.integration.jdbc.channel.PostgresChannelMessageTableSubscriber;
@@ -32,7 +31,9 @@ public final class SpringChannel implements IContender {
 
     public SpringChannel(Service service) throws SQLException {
         pool = Sql.pool(service);
-        new ResourceDatabasePopulator(new ClassPathResource("org/springframework/integration/jdbc/schema-postgresql.sql")).execute(pool);
+        new ResourceDatabasePopulator(
+                        new ClassPathResource("org/springframework/integration/jdbc/schema-postgresql.sql"))
+                .execute(pool);
         new Sql(pool).execute("""
                 create function int_channel_notify() returns trigger language plpgsql as
                 $$ begin perform pg_notify('int_channel_message_notify', new.region || ' ' || new.group_key); return new; end $$;
@@ -41,7 +42,8 @@ public final class SpringChannel implements IContender {
         store.setChannelMessageStoreQueryProvider(new PostgresChannelMessageStoreQueryProvider());
         store.afterPropertiesSet();
         subscriber = new PostgresChannelMessageTableSubscriber(
-                () -> DriverManager.getConnection(service.jdbcUrl(), service.user(), service.password()).unwrap(PgConnection.class));
+                () -> DriverManager.getConnection(service.jdbcUrl(), service.user(), service.password())
+                        .unwrap(PgConnection.class));
         channel = new PostgresSubscribableChannel(store, "orders", subscriber);
         channel.setTransactionManager(new DataSourceTransactionManager(pool));
         channel.setDispatcherExecutor(handlers);
@@ -59,7 +61,8 @@ public final class SpringChannel implements IContender {
 
     @Override
     public AutoCloseable consume() {
-        MessageHandler handler = message -> Arrivals.record(Order.fromJson((byte[]) message.getPayload()).number());
+        MessageHandler handler = message ->
+                Arrivals.record(Order.fromJson((byte[]) message.getPayload()).number());
         subscriber.start();
         channel.subscribe(handler);
         return () -> {

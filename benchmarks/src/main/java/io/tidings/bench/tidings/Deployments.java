@@ -2,13 +2,12 @@ package io.tidings.bench.tidings;
 
 import io.tidings.Address;
 import io.tidings.IMessageAdmin;
+import io.tidings.bench.Service;
+import io.tidings.bench.Sql;
 import io.tidings.testing.application.Application;
 import io.tidings.testing.application.JtaPool;
 import java.util.HashMap;
 import java.util.Map;
-
-import io.tidings.bench.Service;
-import io.tidings.bench.Sql;
 
 /** Deploys applications on a suite's service. */
 final class Deployments {
@@ -21,11 +20,17 @@ final class Deployments {
         all.put("transport", service.transport());
         switch (service.transport()) {
             case "sql" -> all.put("sql.datasource", Application.DATASOURCE);
-            case "kafka" -> all.putAll(Map.of("kafka.bootstrap-servers", service.broker(), "kafka.prefix", "t" + ProcessHandle.current().pid() + "."));
+            case "kafka" ->
+                all.putAll(Map.of(
+                        "kafka.bootstrap-servers",
+                        service.broker(),
+                        "kafka.prefix",
+                        "t" + ProcessHandle.current().pid() + "."));
             case "rabbitmq" -> all.put("rabbitmq.uri", service.broker());
             default -> all.put("memory.capacity", "10000000");
         }
-        return new Application(all, () -> JtaPool.open(service.jdbcUrl(), service.user(), service.password(), Sql.POOL_SIZE), beans);
+        return new Application(
+                all, () -> JtaPool.open(service.jdbcUrl(), service.user(), service.password(), Sql.POOL_SIZE), beans);
     }
 
     /** Resumes the consumers of a source, and pauses them again when the result is closed. */

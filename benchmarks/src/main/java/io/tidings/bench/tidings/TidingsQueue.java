@@ -10,16 +10,15 @@ import io.tidings.bench.IContender;
 import io.tidings.bench.Order;
 import io.tidings.bench.Service;
 import io.tidings.bench.Sql;
-import jakarta.enterprise.context.ApplicationScoped;
 import io.tidings.testing.application.Application;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.transaction.Transactional;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
-
-import jakarta.transaction.Transactional;
 
 /** An injected {@link IQueue}, and an {@link Incoming} bean. */
 public class TidingsQueue implements IContender {
@@ -43,7 +42,9 @@ public class TidingsQueue implements IContender {
         this.application = application;
         this.queue = application.bean(IQueue.class);
         this.source = new Address.Queue(queueName);
-        this.options = queueName.equals(ORDERS) ? SendOptions.defaults() : SendOptions.defaults().withDestination(queueName);
+        this.options = queueName.equals(ORDERS)
+                ? SendOptions.defaults()
+                : SendOptions.defaults().withDestination(queueName);
     }
 
     @Override
@@ -97,7 +98,8 @@ public class TidingsQueue implements IContender {
     }
 
     private static Application deploy(Service service) {
-        Map<String, String> paused = Map.of(route(), ORDERS, "consumer.orders.enabled", "false", "consumer.charges.enabled", "false");
+        Map<String, String> paused =
+                Map.of(route(), ORDERS, "consumer.orders.enabled", "false", "consumer.charges.enabled", "false");
         return service.transport().equals("sql")
                 ? Deployments.deploy(service, paused, Shipping.class, Billing.class)
                 : Deployments.deploy(service, paused, Shipping.class);

@@ -1,17 +1,16 @@
 package io.tidings.testing.application;
 
 import io.tidings.spi.Settings;
+import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Default;
+import jakarta.enterprise.inject.literal.NamedLiteral;
+import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-
 import org.jboss.weld.bootstrap.event.WeldAfterBeanDiscovery;
-import jakarta.inject.Singleton;
-import jakarta.enterprise.inject.literal.NamedLiteral;
-import jakarta.enterprise.inject.Default;
-import jakarta.enterprise.inject.Any;
 import org.jboss.weld.environment.se.ContainerLifecycleObserver;
 import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.environment.se.WeldContainer;

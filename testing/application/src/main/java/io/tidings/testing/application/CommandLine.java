@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 public record CommandLine(String subject, Map<String, String> options) {
     /** @param defaults every option there is, such as {@code --rounds} */
     public static CommandLine parse(String[] arguments, Set<String> subjects, Map<String, String> defaults) {
-        String usage = " Give one of " + new TreeSet<>(subjects) + ", then any of " + new TreeSet<>(defaults.keySet()) + ", each with a value.";
+        String usage = " Give one of " + new TreeSet<>(subjects) + ", then any of " + new TreeSet<>(defaults.keySet())
+                + ", each with a value.";
         String subject = arguments.length == 0 ? "" : arguments[0].strip().toLowerCase(Locale.ROOT);
         if (!subjects.contains(subject) || arguments.length % 2 == 0) {
             throw new IllegalArgumentException(List.of(arguments) + " is not a command." + usage);

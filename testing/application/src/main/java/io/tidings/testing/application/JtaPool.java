@@ -1,9 +1,5 @@
 package io.tidings.testing.application;
 
-import java.sql.SQLException;
-import java.time.Duration;
-import javax.sql.DataSource;
-
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import com.arjuna.ats.jta.TransactionManager;
 import io.agroal.api.AgroalDataSource;
@@ -13,6 +9,9 @@ import io.agroal.api.exceptionsorter.PostgreSQLExceptionSorter;
 import io.agroal.api.security.NamePrincipal;
 import io.agroal.api.security.SimplePassword;
 import io.agroal.narayana.NarayanaTransactionIntegration;
+import java.sql.SQLException;
+import java.time.Duration;
+import javax.sql.DataSource;
 
 /** A non-XA pool of PostgreSQL connections that join JTA transactions, and that drops the broken ones. */
 public final class JtaPool {
@@ -29,8 +28,12 @@ public final class JtaPool {
                             .exceptionSorter(new PostgreSQLExceptionSorter())
                             .connectionValidator(ConnectionValidator.defaultValidator())
                             .idleValidationTimeout(CHECK_AFTER_IDLE)
-                            .transactionIntegration(new NarayanaTransactionIntegration(TransactionManager.transactionManager(), new TransactionSynchronizationRegistryImple()))
-                            .connectionFactoryConfiguration(factory -> factory.jdbcUrl(url).principal(new NamePrincipal(user)).credential(new SimplePassword(password)))));
+                            .transactionIntegration(new NarayanaTransactionIntegration(
+                                    TransactionManager.transactionManager(),
+                                    new TransactionSynchronizationRegistryImple()))
+                            .connectionFactoryConfiguration(factory -> factory.jdbcUrl(url)
+                                    .principal(new NamePrincipal(user))
+                                    .credential(new SimplePassword(password)))));
         } catch (SQLException e) {
             throw new IllegalStateException("The pool could not be made.", e);
         }
