@@ -39,6 +39,7 @@ abstract class SmallRye implements IContender {
         attributes.forEach((name, value) -> System.setProperty(prefix + name, value));
         System.setProperty("smallrye.messaging.worker.handlers.max-concurrency", Integer.toString(CONCURRENCY));
         ConfigProviderResolver.instance().releaseConfig(ConfigProvider.getConfig());
+        ConfigProvider.getConfig(); // reads the properties anew, and must exist before the container starts
         return new Weld(UUID.randomUUID().toString())
                 .addBeanClasses(beans)
                 .skipShutdownHook()
