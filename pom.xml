@@ -27,6 +27,7 @@
     <module>transports/rabbitmq</module>
     <module>transports/kafka</module>
     <module>transports/servicebus</module>
+    <module>testing/harness</module>
     <module>docs</module>
     <module>all</module>
     <module>bom</module>

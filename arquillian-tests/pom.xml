@@ -73,6 +73,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-test</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>test</scope>

@@ -17,6 +17,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.regex.Pattern;
@@ -42,8 +43,9 @@ final class CdiHost implements IHost {
     CdiHost(Instance<Object> beans, ClassLoader classLoader) {
         this.beans = beans;
         this.classLoader = classLoader;
-        this.settings = Beans.find(beans, Settings.class, new ForTidingsLiteral())
-                .orElseGet(() -> microProfileSettings(classLoader));
+        this.settings = readSettings(
+                ConfigProvider.getConfig(classLoader),
+                Beans.find(beans, Properties.class, new ForTidingsLiteral()).orElseGet(Properties::new));
         this.clock = Beans.find(beans, Clock.class, new ForTidingsLiteral()).orElseGet(Clock::systemUTC);
         this.threads = new ContainerThreads(classLoader);
         this.requestScopes = new RequestScopes(beans.select(RequestContextController.class, Default.Literal.INSTANCE));
@@ -131,12 +133,14 @@ final class CdiHost implements IHost {
                                         + "', which names nothing. Set it to the JNDI name of a ManagedExecutorService, or the name of an Executor bean."));
     }
 
-    private static Settings microProfileSettings(ClassLoader classLoader) {
-        Config config = ConfigProvider.getConfig(classLoader);
-        // SmallRye Config's names can be iterated only once.
-        List<String> names = new ArrayList<>();
+    private static Settings readSettings(Config config, Properties overrides) {
+        // Copied, since SmallRye Config's names can be iterated only once.
+        List<String> names = new ArrayList<>(overrides.stringPropertyNames());
         config.getPropertyNames().forEach(names::add);
-        return new Settings(name -> config.getOptionalValue(name, String.class), names);
+        return new Settings(
+                name -> Optional.ofNullable(overrides.getProperty(name))
+                        .or(() -> config.getOptionalValue(name, String.class)),
+                names);
     }
 
     private static final class ForTidingsLiteral extends AnnotationLiteral<ForTidings> implements ForTidings {

@@ -1,6 +1,5 @@
 package io.tidings.cdi;
 
-import io.tidings.spi.Settings;
 import jakarta.inject.Qualifier;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -8,10 +7,11 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import java.time.Clock;
+import java.util.Properties;
 
 /**
- * Qualifies a {@link Clock} bean that Tidings uses instead of the system's, or a {@link Settings} bean that it uses
- * instead of MicroProfile Config.
+ * Qualifies a {@link Clock} bean that Tidings uses instead of the system's, or a {@link Properties} bean whose entries
+ * win over MicroProfile Config.
  */
 @Qualifier
 @Documented

@@ -166,8 +166,10 @@ final class Buffer {
 
     SourceStatus status(Instant now) {
         promote(now);
-        Duration oldestAge = lanes.stream()
-                .flatMap(ArrayDeque::stream)
+        // Held messages count too, so that no age means that nothing is due or running.
+        Duration oldestAge = Stream.concat(
+                        lanes.stream().flatMap(ArrayDeque::stream),
+                        receivers.stream().flatMap(MemoryReceiver::held))
                 .map(message -> Duration.between(message.due, now))
                 .max(Comparator.naturalOrder())
                 .orElse(null);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Hands out one buffer's messages and keeps their leases. Guarded by the broker's lock. */
 final class MemoryReceiver implements IMessageReceiver {
@@ -149,6 +150,10 @@ final class MemoryReceiver implements IMessageReceiver {
             bytes += message.envelope.body().length;
         } while (buffer.hasReady() && taken.size() < maxMessages && bytes < maxBytes);
         return taken;
+    }
+
+    Stream<Stored> held() {
+        return leases.stream().map(lease -> lease.message);
     }
 
     /** Frees the messages whose leases have run out, and returns the nanoseconds until another one can. */

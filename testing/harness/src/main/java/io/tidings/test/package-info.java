@@ -1,0 +1,5 @@
+/** Tests an application's messaging: {@link io.tidings.test.TidingsTest} in JUnit 5, {@link io.tidings.test.WithTidings} in Arquillian. */
+@NullMarked
+package io.tidings.test;
+
+import org.jspecify.annotations.NullMarked;
