@@ -6,17 +6,16 @@ import io.tidings.Address;
 import io.tidings.IMessageAdmin;
 import io.tidings.Incoming;
 import io.tidings.SendOptions;
+import io.tidings.cdi.Application;
+import io.tidings.cdi.Order;
 import io.tidings.core.Messaging;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.Test;
-
-import io.tidings.cdi.Application;
-import io.tidings.cdi.Order;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class MessagingReadinessTest {
@@ -46,7 +45,9 @@ class MessagingReadinessTest {
 
         application.queue().enqueue(new Order("1"), SendOptions.defaults().withDestination("orders"));
 
-        assertThat(awaitStatus(HealthCheckResponse.Status.DOWN).get("queue 'orders'")).asString().startsWith("stuck (Packer.pack(Order)): ");
+        assertThat(awaitStatus(HealthCheckResponse.Status.DOWN).get("queue 'orders'"))
+                .asString()
+                .startsWith("stuck (Packer.pack(Order)): ");
         application.get(Packer.class).bringBox();
         awaitStatus(HealthCheckResponse.Status.UP);
     }
@@ -62,11 +63,15 @@ class MessagingReadinessTest {
     void aTransportThatIsNotConnectedIsNamed() {
         application.start().get(Messaging.class).close();
 
-        assertThat(awaitStatus(HealthCheckResponse.Status.DOWN).get("memory transport")).asString().contains("stopped");
+        assertThat(awaitStatus(HealthCheckResponse.Status.DOWN).get("memory transport"))
+                .asString()
+                .contains("stopped");
     }
 
     private Map<String, Object> awaitStatus(HealthCheckResponse.Status status) {
         HealthCheck check = application.get(HealthCheck.class, Readiness.Literal.INSTANCE);
-        return Application.eventually(check::call, response -> response.getStatus() == status).getData().orElseThrow();
+        return Application.eventually(check::call, response -> response.getStatus() == status)
+                .getData()
+                .orElseThrow();
     }
 }

@@ -1,11 +1,5 @@
 package io.tidings.cdi.telemetry;
 
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.enterprise.inject.Produces;
-import java.util.Comparator;
-import java.util.List;
-import java.util.function.Function;
-
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.metrics.SdkMeterProvider;
@@ -15,6 +9,11 @@ import io.opentelemetry.sdk.testing.exporter.InMemorySpanExporter;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Produces;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
 
 /** The OpenTelemetry SDK, exporting to memory. */
 @ApplicationScoped
@@ -26,14 +25,19 @@ public class RecordedTelemetry {
     @ApplicationScoped
     OpenTelemetry telemetry() {
         return OpenTelemetrySdk.builder()
-                .setTracerProvider(SdkTracerProvider.builder().addSpanProcessor(SimpleSpanProcessor.create(spans)).build())
-                .setMeterProvider(SdkMeterProvider.builder().registerMetricReader(metrics).build())
+                .setTracerProvider(SdkTracerProvider.builder()
+                        .addSpanProcessor(SimpleSpanProcessor.create(spans))
+                        .build())
+                .setMeterProvider(
+                        SdkMeterProvider.builder().registerMetricReader(metrics).build())
                 .build();
     }
 
     /** The spans that have ended, in the order in which they began. */
     public List<SpanData> spans() {
-        return spans.getFinishedSpanItems().stream().sorted(Comparator.comparingLong(SpanData::getStartEpochNanos)).toList();
+        return spans.getFinishedSpanItems().stream()
+                .sorted(Comparator.comparingLong(SpanData::getStartEpochNanos))
+                .toList();
     }
 
     /** Collects a metric by its name, also after the container has stopped. */

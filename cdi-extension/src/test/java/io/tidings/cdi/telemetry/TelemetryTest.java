@@ -3,19 +3,6 @@ package io.tidings.cdi.telemetry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.tidings.IQueue;
-import io.tidings.IReceivedMessage;
-import io.tidings.Incoming;
-import io.tidings.SendOptions;
-import io.tidings.core.host.IMessageObserver;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.enterprise.context.Dependent;
-import jakarta.enterprise.inject.Produces;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import org.junit.jupiter.api.Test;
-
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.Span;
@@ -27,9 +14,21 @@ import io.opentelemetry.sdk.metrics.data.HistogramPointData;
 import io.opentelemetry.sdk.metrics.data.LongPointData;
 import io.opentelemetry.sdk.metrics.data.PointData;
 import io.opentelemetry.sdk.trace.data.SpanData;
+import io.tidings.IQueue;
+import io.tidings.IReceivedMessage;
+import io.tidings.Incoming;
+import io.tidings.SendOptions;
 import io.tidings.cdi.Application;
 import io.tidings.cdi.Journal;
 import io.tidings.cdi.Order;
+import io.tidings.core.host.IMessageObserver;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.inject.Produces;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class TelemetryTest {
@@ -50,7 +49,11 @@ class TelemetryTest {
     @Test
     void oneTraceRunsFromTheSenderThroughARetryToWhatTheHandlerSends() {
         application.start(Billing.class, RecordedTelemetry.class);
-        Span checkout = application.get(OpenTelemetry.class).getTracer("test").spanBuilder("checkout").startSpan();
+        Span checkout = application
+                .get(OpenTelemetry.class)
+                .getTracer("test")
+                .spanBuilder("checkout")
+                .startSpan();
         String id;
         try (Scope scope = checkout.makeCurrent()) {
             id = application.pubSub().publish(new Order("1"));
@@ -58,19 +61,31 @@ class TelemetryTest {
 
         List<SpanData> spans = Application.eventually(recorded()::spans, all -> all.size() == 4);
 
-        assertThat(spans).extracting(SpanData::getName).containsExactly("send order", "process order", "process order", "send receipts");
-        assertThat(spans).extracting(SpanData::getKind).containsExactly(SpanKind.PRODUCER, SpanKind.CONSUMER, SpanKind.CONSUMER, SpanKind.PRODUCER);
-        assertThat(spans).extracting(SpanData::getTraceId).containsOnly(checkout.getSpanContext().getTraceId());
-        assertThat(spans).extracting(SpanData::getParentSpanId).containsExactly(
-                checkout.getSpanContext().getSpanId(), spans.get(0).getSpanId(), spans.get(0).getSpanId(), spans.get(2).getSpanId());
+        assertThat(spans)
+                .extracting(SpanData::getName)
+                .containsExactly("send order", "process order", "process order", "send receipts");
+        assertThat(spans)
+                .extracting(SpanData::getKind)
+                .containsExactly(SpanKind.PRODUCER, SpanKind.CONSUMER, SpanKind.CONSUMER, SpanKind.PRODUCER);
+        assertThat(spans)
+                .extracting(SpanData::getTraceId)
+                .containsOnly(checkout.getSpanContext().getTraceId());
+        assertThat(spans)
+                .extracting(SpanData::getParentSpanId)
+                .containsExactly(
+                        checkout.getSpanContext().getSpanId(),
+                        spans.get(0).getSpanId(),
+                        spans.get(0).getSpanId(),
+                        spans.get(2).getSpanId());
         assertThat(spans.get(1).getStatus().getStatusCode()).isEqualTo(StatusCode.ERROR);
-        assertThat(spans.get(1).getAttributes().asMap()).containsAllEntriesOf(Map.of(
-                AttributeKey.stringKey("messaging.system"), "memory",
-                AttributeKey.stringKey("messaging.operation.type"), "process",
-                AttributeKey.stringKey("messaging.destination.subscription.name"), "shop.billing",
-                AttributeKey.stringKey("messaging.message.id"), id,
-                AttributeKey.stringKey("error.type"), "java.lang.IllegalStateException",
-                AttributeKey.longKey("tidings.attempt"), 1L));
+        assertThat(spans.get(1).getAttributes().asMap())
+                .containsAllEntriesOf(Map.of(
+                        AttributeKey.stringKey("messaging.system"), "memory",
+                        AttributeKey.stringKey("messaging.operation.type"), "process",
+                        AttributeKey.stringKey("messaging.destination.subscription.name"), "shop.billing",
+                        AttributeKey.stringKey("messaging.message.id"), id,
+                        AttributeKey.stringKey("error.type"), "java.lang.IllegalStateException",
+                        AttributeKey.longKey("tidings.attempt"), 1L));
     }
 
     @Test
@@ -78,9 +93,16 @@ class TelemetryTest {
         application.start(RecordedTelemetry.class);
         String trace = "0af7651916cd43dd8448eb211c80319d";
 
-        application.queue().enqueue(new Order("1"), SendOptions.defaults().withHeader("traceparent", "00-" + trace + "-00f067aa0ba902b8-01"));
+        application
+                .queue()
+                .enqueue(
+                        new Order("1"),
+                        SendOptions.defaults().withHeader("traceparent", "00-" + trace + "-00f067aa0ba902b8-01"));
 
-        assertThat(recorded().spans()).singleElement().extracting(SpanData::getTraceId).isEqualTo(trace);
+        assertThat(recorded().spans())
+                .singleElement()
+                .extracting(SpanData::getTraceId)
+                .isEqualTo(trace);
     }
 
     @Test

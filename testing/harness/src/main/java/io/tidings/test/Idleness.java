@@ -65,7 +65,9 @@ class Idleness {
         }
         Messaging messaging = core.get();
         List<Connection> connections = messaging.connections();
-        connections.stream().skip(1).forEach(store -> findBacklog(store, store.destinations().knownSources(), work));
+        connections.stream()
+                .skip(1)
+                .forEach(store -> findBacklog(store, store.destinations().knownSources(), work));
         findBacklog(connections.get(0), activeSources(), work);
         // A message is held until its outcome has been recorded, which is after it has left its source.
         messaging.admin().consumers().stream()
@@ -82,7 +84,8 @@ class Idleness {
         return consumers.isEmpty()
                 ? "There is no consumer."
                 : consumers.stream()
-                        .map(consumer -> "\n  " + consumer.source() + ": " + consumer.state() + " " + consumer.handlers())
+                        .map(consumer ->
+                                "\n  " + consumer.source() + ": " + consumer.state() + " " + consumer.handlers())
                         .collect(Collectors.joining("", "Consumers:", ""));
     }
 
@@ -113,11 +116,14 @@ class Idleness {
                 .map(JobWorkerStatus::type)
                 .collect(Collectors.toSet());
         schedules.get().schedules().stream()
-                .filter(schedule -> schedule.nextTick() != null && !schedule.nextTick().isAfter(now))
+                .filter(schedule ->
+                        schedule.nextTick() != null && !schedule.nextTick().isAfter(now))
                 .forEach(schedule -> work.add("schedule " + schedule.name() + " is due"));
         Stream.of(JobStatus.QUEUED, JobStatus.RUNNING)
-                .flatMap(status -> jobs.get().list(JobQuery.all().withStatus(status).withPage(0, Limits.MAX_PAGE_SIZE)).stream())
-                .filter(job -> job.status() == JobStatus.RUNNING || (running.contains(job.type()) && !job.dueAt().isAfter(now)))
+                .flatMap(status ->
+                        jobs.get().list(JobQuery.all().withStatus(status).withPage(0, Limits.MAX_PAGE_SIZE)).stream())
+                .filter(job -> job.status() == JobStatus.RUNNING
+                        || (running.contains(job.type()) && !job.dueAt().isAfter(now)))
                 .forEach(job -> work.add("job " + job.type() + " is " + job.status()));
     }
 

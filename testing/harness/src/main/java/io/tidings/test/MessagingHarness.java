@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidings.cdi.ForTidings;
 import io.tidings.core.host.Deadline;
+import io.tidings.test.Sighting.Kind;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -13,8 +14,6 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-
-import io.tidings.test.Sighting.Kind;
 
 /**
  * Shows a test what became of messages, waits for them, and moves time. Inject it. Thread-safe.
@@ -99,7 +98,9 @@ public class MessagingHarness {
      * a message that waits for a delay or a backoff is not due. On the others, the backlog must be empty.
      */
     public void awaitIdle() {
-        poll(() -> idleness.isIdle() ? Optional.of(true) : Optional.empty(), () -> "Messaging was still busy " + idleness.work());
+        poll(
+                () -> idleness.isIdle() ? Optional.of(true) : Optional.empty(),
+                () -> "Messaging was still busy " + idleness.work());
     }
 
     /**
@@ -113,8 +114,9 @@ public class MessagingHarness {
             throw new IllegalArgumentException("The clock cannot go back by " + amount.negated() + ".");
         }
         if (!idleness.isInMemory()) {
-            throw new UnsupportedOperationException("A database or a broker keeps its own time. To advance the clock, use"
-                    + " tidings.transport=memory with no datasource.");
+            throw new UnsupportedOperationException(
+                    "A database or a broker keeps its own time. To advance the clock, use"
+                            + " tidings.transport=memory with no datasource.");
         }
         // An attempt that failed only after the jump would start its backoff from there.
         awaitIdle();
@@ -150,8 +152,8 @@ public class MessagingHarness {
                 return found.get();
             }
             if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
-                throw new AssertionError(complaint.get() + " after " + timeout.toMillis() + " ms.\n" + recording.summary()
-                        + "\n" + idleness.consumers());
+                throw new AssertionError(complaint.get() + " after " + timeout.toMillis() + " ms.\n"
+                        + recording.summary() + "\n" + idleness.consumers());
             }
             LockSupport.parkNanos(POLL.toNanos());
         }

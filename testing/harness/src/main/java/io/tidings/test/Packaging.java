@@ -1,16 +1,15 @@
 package io.tidings.test;
 
+import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.List;
+import java.util.Properties;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-
-import java.io.ByteArrayOutputStream;
-import java.io.File;
-import java.io.UncheckedIOException;
-import java.net.URI;
-import java.util.Properties;
 import org.jboss.shrinkwrap.api.Archive;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.ByteArrayAsset;
@@ -46,7 +45,8 @@ final class Packaging {
         } else if (archive instanceof ClassContainer<?> classes) {
             addHarness(classes, settings);
         }
-        boolean hasTidings = archive.getContent().keySet().stream().anyMatch(path -> TIDINGS_JAR.matcher(path.get()).matches());
+        boolean hasTidings = archive.getContent().keySet().stream()
+                .anyMatch(path -> TIDINGS_JAR.matcher(path.get()).matches());
         if (!hasTidings && archive instanceof LibraryContainer<?> libraries && !(archive instanceof JavaArchive)) {
             LIBRARIES.stream().flatMap(Packaging::locate).distinct().forEach(file -> addLibrary(libraries, file));
         }
@@ -59,14 +59,22 @@ final class Packaging {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        archive.addClasses(MessagingHarness.class, Recording.class, Sighting.class, Idleness.class, MovableClock.class, TestSettings.class);
+        archive.addClasses(
+                MessagingHarness.class,
+                Recording.class,
+                Sighting.class,
+                Idleness.class,
+                MovableClock.class,
+                TestSettings.class);
         archive.addAsResource(new ByteArrayAsset(text.toByteArray()), TestSettings.RESOURCE);
     }
 
     /** A module of the same build is a folder of classes rather than a jar. */
     private static void addLibrary(LibraryContainer<?> archive, File file) {
         if (file.isDirectory()) {
-            archive.addAsLibrary(ShrinkWrap.create(ExplodedImporter.class, UUID.randomUUID() + ".jar").importDirectory(file).as(JavaArchive.class));
+            archive.addAsLibrary(ShrinkWrap.create(ExplodedImporter.class, UUID.randomUUID() + ".jar")
+                    .importDirectory(file)
+                    .as(JavaArchive.class));
         } else {
             archive.addAsLibrary(file);
         }
@@ -75,7 +83,8 @@ final class Packaging {
     private static Stream<File> locate(String className) {
         try {
             Class<?> type = Class.forName(className, false, Packaging.class.getClassLoader());
-            return Stream.of(new File(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString())));
+            return Stream.of(new File(URI.create(
+                    type.getProtectionDomain().getCodeSource().getLocation().toString())));
         } catch (ClassNotFoundException e) {
             return Stream.empty();
         }

@@ -9,6 +9,7 @@ import io.tidings.core.host.IMessageObserver;
 import io.tidings.core.host.SafeText;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
+import io.tidings.test.Sighting.Kind;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-
-import io.tidings.test.Sighting.Kind;
 
 /** Keeps what the core reports. The core settles bytes, so the objects are remembered from the send or the attempt. */
 @ApplicationScoped
@@ -79,9 +78,15 @@ class Recording implements IMessageObserver {
         Object message = requireNonNullElse(received.remove(copy), sentById.getOrDefault(copy.id(), envelope.body()));
         String failure = failures.remove(copy);
         switch (result) {
-            case COMPLETED -> add(new Sighting(ignored.remove(copy) ? Kind.SKIPPED : Kind.HANDLED, message, copy.source(), null));
+            case COMPLETED ->
+                add(new Sighting(ignored.remove(copy) ? Kind.SKIPPED : Kind.HANDLED, message, copy.source(), null));
             case RETRIED -> add(new Sighting(Kind.RETRIED, message, copy.source(), failure));
-            case PARKED -> add(new Sighting(Kind.PARKED, message, copy.source(), envelope.headers().get(MessageHeaders.DEAD_LETTER_REASON)));
+            case PARKED ->
+                add(new Sighting(
+                        Kind.PARKED,
+                        message,
+                        copy.source(),
+                        envelope.headers().get(MessageHeaders.DEAD_LETTER_REASON)));
             case RELEASED, LOST -> changes++;
         }
     }
@@ -99,8 +104,11 @@ class Recording implements IMessageObserver {
         int hidden = Math.max(0, sightings.size() - SHOWN);
         return sightings.isEmpty()
                 ? "Nothing was sent or received."
-                : sightings.stream().skip(hidden).map(sighting -> "\n  " + sighting)
-                        .collect(Collectors.joining("", hidden == 0 ? "Seen:" : "Seen, after " + hidden + " earlier ones:", ""));
+                : sightings.stream()
+                        .skip(hidden)
+                        .map(sighting -> "\n  " + sighting)
+                        .collect(Collectors.joining(
+                                "", hidden == 0 ? "Seen:" : "Seen, after " + hidden + " earlier ones:", ""));
     }
 
     synchronized int pendingSends() {

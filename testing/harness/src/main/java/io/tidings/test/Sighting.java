@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason why it was retried or parked, if that is known
  */
-record Sighting(Kind kind, Object message, Address place, @Nullable String reason) {
+record Sighting(
+        Kind kind, Object message, Address place, @Nullable String reason) {
     enum Kind {
         SENT,
         HANDLED,
@@ -29,6 +30,7 @@ record Sighting(Kind kind, Object message, Address place, @Nullable String reaso
     @Override
     public String toString() {
         String text = message instanceof byte[] body ? new String(body, UTF_8) : message.toString();
-        return kind + " " + SafeText.line(text) + (kind == Kind.SENT ? " to " : " in ") + place + (reason == null ? "" : ": " + reason);
+        return kind + " " + SafeText.line(text) + (kind == Kind.SENT ? " to " : " in ") + place
+                + (reason == null ? "" : ": " + reason);
     }
 }

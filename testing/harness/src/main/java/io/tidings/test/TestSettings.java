@@ -8,10 +8,9 @@ import io.tidings.spi.Settings;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
 import java.io.IOException;
-import java.util.stream.Stream;
-
 import java.io.InputStream;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /** The settings that a test lays over the application's own. */
 @Dependent
@@ -25,12 +24,14 @@ class TestSettings {
         for (String line : lines) {
             String[] parts = line.split("=", 2);
             if (parts.length < 2 || !parts[0].strip().startsWith(Settings.PREFIX)) {
-                throw new ConfigurationException("The test setting '" + parts[0] + "' must have the form tidings.key=value.");
+                throw new ConfigurationException(
+                        "The test setting '" + parts[0] + "' must have the form tidings.key=value.");
             }
             settings.setProperty(parts[0].strip(), parts[1]);
         }
         if (settings.putIfAbsent("tidings.transport", "memory") == null) {
-            Stream.of("sql.datasource", "store.datasource", "executor", "topology").forEach(key -> settings.putIfAbsent(Settings.PREFIX + key, ""));
+            Stream.of("sql.datasource", "store.datasource", "executor", "topology")
+                    .forEach(key -> settings.putIfAbsent(Settings.PREFIX + key, ""));
         }
         return settings;
     }

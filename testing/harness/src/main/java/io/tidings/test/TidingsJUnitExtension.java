@@ -1,15 +1,14 @@
 package io.tidings.test;
 
+import io.smallrye.config.inject.ConfigExtension;
 import io.tidings.cdi.ForTidings;
 import io.tidings.cdi.TidingsExtension;
+import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.Extension;
-import java.util.UUID;
-
-import io.smallrye.config.inject.ConfigExtension;
-import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.inject.spi.InjectionTarget;
 import java.util.Properties;
+import java.util.UUID;
 import org.jboss.weld.environment.se.ContainerLifecycleObserver;
 import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.environment.se.WeldContainer;
@@ -22,18 +21,23 @@ import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Carries out {@link TidingsTest}. */
 final class TidingsJUnitExtension implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
-    private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(TidingsJUnitExtension.class);
+    private static final ExtensionContext.Namespace NAMESPACE =
+            ExtensionContext.Namespace.create(TidingsJUnitExtension.class);
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        TidingsTest test = AnnotationSupport.findAnnotation(context.getRequiredTestClass(), TidingsTest.class, context.getEnclosingTestClasses())
+        TidingsTest test = AnnotationSupport.findAnnotation(
+                        context.getRequiredTestClass(), TidingsTest.class, context.getEnclosingTestClasses())
                 .orElseThrow();
         WeldContainer container = configure(test).initialize();
         context.getStore(NAMESPACE).put(WeldContainer.class, container);
-        RequestContextController request = container.select(RequestContextController.class).get();
+        RequestContextController request =
+                container.select(RequestContextController.class).get();
         request.activate();
         context.getStore(NAMESPACE).put(RequestContextController.class, request);
-        context.getRequiredTestInstances().getAllInstances().forEach(instance -> inject(container.getBeanManager(), instance.getClass(), instance));
+        context.getRequiredTestInstances()
+                .getAllInstances()
+                .forEach(instance -> inject(container.getBeanManager(), instance.getClass(), instance));
     }
 
     @Override
@@ -41,19 +45,24 @@ final class TidingsJUnitExtension implements BeforeEachCallback, AfterEachCallba
         ExtensionContext.Store store = context.getStore(NAMESPACE);
         try (WeldContainer container = store.remove(WeldContainer.class, WeldContainer.class)) {
             if (container != null) {
-                store.remove(RequestContextController.class, RequestContextController.class).deactivate();
+                store.remove(RequestContextController.class, RequestContextController.class)
+                        .deactivate();
             }
         }
     }
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-        return parameter.getParameter().getType() == MessagingHarness.class && context.getTestMethod().isPresent();
+        return parameter.getParameter().getType() == MessagingHarness.class
+                && context.getTestMethod().isPresent();
     }
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        return context.getStore(NAMESPACE).get(WeldContainer.class, WeldContainer.class).select(MessagingHarness.class).get();
+        return context.getStore(NAMESPACE)
+                .get(WeldContainer.class, WeldContainer.class)
+                .select(MessagingHarness.class)
+                .get();
     }
 
     private static Weld configure(TidingsTest test) {
@@ -84,7 +93,8 @@ final class TidingsJUnitExtension implements BeforeEachCallback, AfterEachCallba
     }
 
     private static <T> void inject(BeanManager beans, Class<T> type, Object instance) {
-        InjectionTarget<T> target = beans.getInjectionTargetFactory(beans.createAnnotatedType(type)).createInjectionTarget(null);
+        InjectionTarget<T> target =
+                beans.getInjectionTargetFactory(beans.createAnnotatedType(type)).createInjectionTarget(null);
         target.inject(type.cast(instance), beans.createCreationalContext(null));
     }
 }

@@ -8,19 +8,18 @@ import io.tidings.Address;
 import io.tidings.IMessageAdmin;
 import io.tidings.IQueue;
 import io.tidings.SendOptions;
+import io.tidings.test.Shop.Countdown;
+import io.tidings.test.Shop.Invoice;
+import io.tidings.test.Shop.Order;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-
-import io.tidings.test.Shop.Countdown;
-import io.tidings.test.Shop.Invoice;
-import io.tidings.test.Shop.Order;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 @TidingsTest(value = Shop.class, settings = "tidings.retry.max-attempts=2")
 class MessagingHarnessTest {
@@ -47,7 +46,8 @@ class MessagingHarnessTest {
         queue.enqueue(new Order("1"));
         queue.enqueue(new Order("2"));
 
-        assertThat(harness.awaitHandled(Order.class, order -> order.id().equals("2"))).isEqualTo(new Order("2"));
+        assertThat(harness.awaitHandled(Order.class, order -> order.id().equals("2")))
+                .isEqualTo(new Order("2"));
         harness.awaitIdle();
         assertThat(harness.sent(Invoice.class)).containsExactlyInAnyOrder(new Invoice("1"), new Invoice("2"));
         assertThat(harness.handled(Record.class)).containsExactlyInAnyOrder(new Order("1"), new Order("2"));
@@ -65,13 +65,16 @@ class MessagingHarnessTest {
 
         harness.advance(Duration.ofMinutes(2));
         assertThat(harness.handled(Order.class)).containsExactly(new Order("flaky"));
-        assertThat(harness.clock().withZone(ZoneId.of("Asia/Tokyo")).instant()).isAfter(Instant.now().plusSeconds(240));
+        assertThat(harness.clock().withZone(ZoneId.of("Asia/Tokyo")).instant())
+                .isAfter(Instant.now().plusSeconds(240));
     }
 
     @Test
     void aParkedMessageIsKnownByItsTypeWhetherOrNotAHandlerSawIt() {
         queue.enqueue(new Order("hopeless"));
-        queue.enqueue(new Invoice("misdirected"), SendOptions.defaults().withDestination("order").withTimeToLive(Duration.ofHours(1)));
+        queue.enqueue(
+                new Invoice("misdirected"),
+                SendOptions.defaults().withDestination("order").withTimeToLive(Duration.ofHours(1)));
         queue.enqueue("{".getBytes(UTF_8), SendOptions.defaults().withDestination("order"));
 
         harness.awaitRetried(Invoice.class);
@@ -134,7 +137,8 @@ class MessagingHarnessTest {
         harness.setTimeout(Duration.ofMillis(20));
 
         try {
-            assertThatThrownBy(harness::awaitIdle).hasMessageContainingAll("still busy", "1 message(s) in queue 'invoice'");
+            assertThatThrownBy(harness::awaitIdle)
+                    .hasMessageContainingAll("still busy", "1 message(s) in queue 'invoice'");
         } finally {
             end.countDown();
         }

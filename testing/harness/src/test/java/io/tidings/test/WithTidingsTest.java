@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.IQueue;
 import jakarta.inject.Inject;
-import org.junit.jupiter.api.Test;
-
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.EmptyAsset;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** In embedded Weld. The module arquillian-tests does the same in real servers. */
@@ -26,7 +25,9 @@ class WithTidingsTest {
 
     @Deployment
     static WebArchive war() {
-        return ShrinkWrap.create(WebArchive.class).addClass(Shop.class).addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");
+        return ShrinkWrap.create(WebArchive.class)
+                .addClass(Shop.class)
+                .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");
     }
 
     @Test
@@ -38,7 +39,8 @@ class WithTidingsTest {
 
     @Test
     void anArchiveThatHasTidingsGetsTheHarnessAlone() {
-        EnterpriseArchive ear = ShrinkWrap.create(EnterpriseArchive.class).addAsLibrary(EmptyAsset.INSTANCE, "tidings-all-1.0.jar");
+        EnterpriseArchive ear =
+                ShrinkWrap.create(EnterpriseArchive.class).addAsLibrary(EmptyAsset.INSTANCE, "tidings-all-1.0.jar");
 
         Packaging.addTo(ear, TestSettings.of());
 
