@@ -8,8 +8,6 @@ import jakarta.enterprise.inject.spi.Annotated;
 import jakarta.enterprise.inject.spi.AnnotatedMethod;
 import jakarta.enterprise.inject.spi.AnnotatedParameter;
 import jakarta.enterprise.inject.spi.BeanManager;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
@@ -19,8 +17,6 @@ import java.util.stream.Stream;
 
 /** Turns {@link Incoming} methods into handlers for the core. */
 final class IncomingMethods {
-    private static final Logger LOG = System.getLogger(IncomingMethods.class.getName());
-
     private final BeanManager beans;
     private final boolean hasTransactions;
 
@@ -70,18 +66,8 @@ final class IncomingMethods {
                 method.name(),
                 messageType,
                 marks.get(0).getAnnotation(Incoming.class),
-                isTransactional(method),
+                method.isTransactional(beans, hasTransactions),
                 message -> invoker.invoke(wrapped ? message : message.body()));
-    }
-
-    private boolean isTransactional(BeanMethod method) {
-        boolean asked = new CallAttributes(method, beans).joinsTransaction();
-        if (asked && !hasTransactions) {
-            LOG.log(
-                    Level.WARNING,
-                    method.name() + " is @Transactional, which has no effect without a transaction manager.");
-        }
-        return asked && hasTransactions;
     }
 
     private static Type bodyType(BeanMethod method, Type received) {

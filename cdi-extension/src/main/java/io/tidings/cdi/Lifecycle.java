@@ -6,6 +6,7 @@ import io.tidings.ConfigurationException;
 import io.tidings.MessagingSetup;
 import io.tidings.core.Messaging;
 import io.tidings.core.dispatch.HandlerMethod;
+import io.tidings.core.jobs.JobDefinition;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -141,9 +142,10 @@ class Lifecycle {
             CdiHost host = new CdiHost(beans, application);
             List<HandlerMethod> handlers =
                     new IncomingMethods(beanManager, host.hasTransactions()).of(extension.handlerBeans());
+            List<JobDefinition> jobs = new JobMethods(beanManager, host.hasTransactions()).of(extension.jobBeans());
             MessagingSetup setup = new MessagingSetup();
             setupEvent.fire(setup);
-            made = new Deployment(host, new Messaging(host, setup, handlers));
+            made = new Deployment(host, new Messaging(host, setup, handlers, jobs, List.of()));
             deployment = made;
             return made;
         } finally {

@@ -22,14 +22,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Notes the beans that have {@link Incoming} methods, and fails the deployment if they or the settings are wrong. */
+/** Notes the beans that have {@link Incoming} methods or are jobs, and fails the deployment if they or the settings are wrong. */
 public class TidingsExtension implements Extension {
     private final Set<Class<?>> undiscovered = ConcurrentHashMap.newKeySet();
     private final Collection<DiscoveredBean> handlerBeans = new ConcurrentLinkedQueue<>();
+    private final Collection<DiscoveredBean> jobBeans = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Bean<?> lifecycle;
 
     void begin(@Observes BeforeBeanDiscovery event) {
-        undiscovered.addAll(List.of(Lifecycle.class, MessagingBeans.class));
+        undiscovered.addAll(List.of(Lifecycle.class, MessagingBeans.class, JobBeans.class));
         Stream.of(OptionalApi.values()).forEach(api -> api.bean().ifPresent(undiscovered::add));
     }
 
@@ -45,6 +46,9 @@ public class TidingsExtension implements Extension {
 
     void noteBean(@Observes ProcessManagedBean<?> event) {
         DiscoveredBean found = DiscoveredBean.of(event);
+        if (JobMethods.isJob(found)) {
+            jobBeans.add(found);
+        }
         if (found.beanClass() == Lifecycle.class) {
             lifecycle = found.bean();
         } else if (found.type().getMethods().stream().anyMatch(IncomingMethods::isMarked)) {
@@ -63,7 +67,15 @@ public class TidingsExtension implements Extension {
     }
 
     List<DiscoveredBean> handlerBeans() {
-        return handlerBeans.stream()
+        return byName(handlerBeans);
+    }
+
+    List<DiscoveredBean> jobBeans() {
+        return byName(jobBeans);
+    }
+
+    private static List<DiscoveredBean> byName(Collection<DiscoveredBean> beans) {
+        return beans.stream()
                 .sorted(Comparator.comparing(found -> found.beanClass().getName()))
                 .toList();
     }

@@ -29,6 +29,8 @@ import io.tidings.core.dispatch.Verdicts;
 import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
 import io.tidings.core.host.IHost;
+import io.tidings.core.jobs.JobDefinition;
+import io.tidings.core.jobs.Jobs;
 import io.tidings.core.routing.MessageTypes;
 import io.tidings.core.routing.Router;
 import io.tidings.core.routing.Topology;
@@ -77,6 +79,7 @@ public final class Messaging implements AutoCloseable {
     private final IQueue queue;
     private final IPubSub pubSub;
     private final IMessageScheduler scheduler;
+    private final Jobs jobs;
     private final AtomicBoolean started = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -92,6 +95,16 @@ public final class Messaging implements AutoCloseable {
     /** @param preferred transports to use in place of those on the class path with the same names */
     public Messaging(
             IHost host, MessagingSetup setup, List<HandlerMethod> methods, List<ITransportProvider> preferred) {
+        this(host, setup, methods, List.of(), preferred);
+    }
+
+    /** @param jobBeans the jobs that this node can run */
+    public Messaging(
+            IHost host,
+            MessagingSetup setup,
+            List<HandlerMethod> methods,
+            List<JobDefinition> jobBeans,
+            List<ITransportProvider> preferred) {
         Settings settings = host.settings();
         Providers providers = new Providers(host.classLoader(), preferred);
         SettingKeys.check(settings, providers.settingKeys());
@@ -124,6 +137,13 @@ public final class Messaging implements AutoCloseable {
         handles = new ConsumerHandles(binder, consumers);
         receiver = new PullReceiver(environment, transport, router, topology, types, dispatcher);
 
+        jobs = new Jobs(
+                environment,
+                store.orElse(transport),
+                jobBeans,
+                codec,
+                retry.maxAttempts(),
+                jobQueue -> new Verdicts(environment, retry, jobQueue, direct, null));
         admin = new MessageAdmin(environment, transport, consumers, direct);
         queue = new Queues(router.queues(), sender, handles, receiver, requests);
         pubSub = new PubSub(router.topics(), sender, handles);
@@ -146,12 +166,19 @@ public final class Messaging implements AutoCloseable {
         outbox.ifPresent(box -> box.relay().start());
         inbox.ifPresent(Inbox::start);
         consumers.start();
+        jobs.start();
         admin.start();
     }
 
-    /** Stops taking messages, lets running handlers finish, and gives the rest back. Sends go on working. */
+    /** Stops taking messages and jobs, lets running ones finish, and gives the rest back. Sends go on working. */
     public void stopHandlers() {
-        consumers.stop(Deadline.after(environment.shutdownTimeout()));
+        stopHandlers(Deadline.after(environment.shutdownTimeout()));
+    }
+
+    private void stopHandlers(Deadline deadline) {
+        jobs.stop();
+        consumers.stop(deadline);
+        jobs.awaitStop(deadline);
     }
 
     /** Stops the handlers, finishes pending sends, and ends every thread. */
@@ -162,7 +189,7 @@ public final class Messaging implements AutoCloseable {
         }
         Deadline deadline = Deadline.after(environment.shutdownTimeout());
         List<Runnable> steps = new ArrayList<>();
-        steps.add(() -> consumers.stop(deadline));
+        steps.add(() -> stopHandlers(deadline));
         steps.add(handles::release);
         steps.add(() -> receiver.close(Deadline.after(LAST_SENDS)));
         steps.add(() -> requests.close(Deadline.after(LAST_SENDS)));
@@ -191,6 +218,10 @@ public final class Messaging implements AutoCloseable {
 
     public IMessageScheduler scheduler() {
         return scheduler;
+    }
+
+    public Jobs jobs() {
+        return jobs;
     }
 
     public IMessageRouter router() {

@@ -31,6 +31,19 @@ public final class Connection implements AutoCloseable {
         this.connector = new Connector(name, this::connect, environment);
     }
 
+    private Connection(Connection shared, IMessageTransport view) {
+        this.name = shared.name;
+        this.transport = view;
+        this.destinations = new Destinations(view, TopologyMode.NONE);
+        this.environment = shared.environment;
+        this.connector = shared.connector;
+    }
+
+    /** The way to call something that lives in this transport, and so is connected, lost and closed with it. */
+    public Connection view(IMessageTransport view) {
+        return new Connection(this, view);
+    }
+
     /** Such as "kafka transport". */
     public String name() {
         return name;

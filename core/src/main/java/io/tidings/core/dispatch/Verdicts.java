@@ -153,7 +153,7 @@ public final class Verdicts {
     }
 
     /** The application's function may be wrong in any way, and the message must be retried all the same. */
-    private Duration backoff(Delivery delivery, int attempt) {
+    public Duration backoff(Delivery delivery, int attempt) {
         Duration longest = outbox == null
                 ? Collections.min(List.of(longestDelay(delivery.source()), Limits.MAX_DURATION))
                 : Limits.MAX_DURATION;
@@ -176,7 +176,7 @@ public final class Verdicts {
         return connection.require(ISupportsRedeliveryDelay.class, "retries").maxRedeliveryDelay(source);
     }
 
-    private boolean isNonRetryable(Throwable failure) {
+    public boolean isNonRetryable(Throwable failure) {
         return SafeText.causes(failure).stream()
                 .anyMatch(cause -> policy.nonRetryable().stream().anyMatch(listed -> listed.isInstance(cause)));
     }

@@ -34,7 +34,7 @@ public final class Codec {
         }
     }
 
-    byte[] write(Object message) {
+    public byte[] write(Object message) {
         if (message instanceof byte[] raw) {
             return raw.clone();
         }

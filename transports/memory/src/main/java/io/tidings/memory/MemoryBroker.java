@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -31,6 +32,9 @@ public final class MemoryBroker {
     final Condition roomFreed = lock.newCondition();
 
     final RecentIds recentIds = new RecentIds();
+
+    /** The jobs of each service. These have locks of their own. */
+    final Map<String, JobTable> jobTables = new ConcurrentHashMap<>();
 
     private final Map<Address.Source, Buffer> buffers = new LinkedHashMap<>();
     private final Map<Address.Topic, List<Buffer>> topics = new HashMap<>();

@@ -11,6 +11,7 @@ import io.tidings.SourceStatus;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.IDeliverySink;
+import io.tidings.spi.IJobRuntimeStore;
 import io.tidings.spi.IMessageFeed;
 import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ISupportsBacklogMove;
@@ -18,6 +19,7 @@ import io.tidings.spi.ISupportsDeadLetter;
 import io.tidings.spi.ISupportsDeduplication;
 import io.tidings.spi.ISupportsDelayedDelivery;
 import io.tidings.spi.ISupportsInspection;
+import io.tidings.spi.ISupportsJobs;
 import io.tidings.spi.ISupportsLockRenewal;
 import io.tidings.spi.ISupportsOrdering;
 import io.tidings.spi.ISupportsPriority;
@@ -62,9 +64,11 @@ final class MemoryTransport
                 ISupportsPriority,
                 ISupportsInspection,
                 ISupportsBacklogMove,
+                ISupportsJobs,
                 ISupportsTransactions {
     private final ITransportContext context;
     private final MemorySettings settings;
+    private final IJobRuntimeStore jobStore;
     private final Set<MemoryReceiver> receivers = ConcurrentHashMap.newKeySet();
     private final Set<Address.Source> temporary = ConcurrentHashMap.newKeySet();
 
@@ -80,6 +84,7 @@ final class MemoryTransport
     MemoryTransport(ITransportContext context, MemorySettings settings) {
         this.context = context;
         this.settings = settings;
+        this.jobStore = new MemoryJobStore(context, settings.lockDuration(), this::broker);
     }
 
     @Override
@@ -269,6 +274,11 @@ final class MemoryTransport
             broker().roomFreed.signalAll();
             return moved.size();
         });
+    }
+
+    @Override
+    public IJobRuntimeStore jobStore() {
+        return jobStore;
     }
 
     @Override
