@@ -58,7 +58,8 @@ final class Acknowledgements {
 
     private long removeFinishedPrefix() {
         long last = 0;
-        for (Iterator<Map.Entry<Long, Boolean>> oldestFirst = open.entrySet().iterator(); inTurn && oldestFirst.hasNext(); ) {
+        for (Iterator<Map.Entry<Long, Boolean>> oldestFirst = open.entrySet().iterator();
+                inTurn && oldestFirst.hasNext(); ) {
             Map.Entry<Long, Boolean> delivery = oldestFirst.next();
             if (!delivery.getValue()) {
                 break;

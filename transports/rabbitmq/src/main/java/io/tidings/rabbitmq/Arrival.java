@@ -2,11 +2,10 @@ package io.tidings.rabbitmq;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.rabbitmq.client.AMQP;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
 import java.util.Map;
-
-import com.rabbitmq.client.AMQP;
 
 /**
  * A message that the broker has handed to a channel.

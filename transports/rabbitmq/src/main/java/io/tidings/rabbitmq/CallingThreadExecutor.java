@@ -1,9 +1,8 @@
 package io.tidings.rabbitmq;
 
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** Runs the client's callbacks on the thread that reads the socket, which saves a hand-over for each delivery. */
 final class CallingThreadExecutor extends AbstractExecutorService {

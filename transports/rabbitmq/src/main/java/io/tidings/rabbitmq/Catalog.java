@@ -1,13 +1,12 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.ShutdownSignalException;
 import io.tidings.ConfigurationException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
-
-import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.BuiltinExchangeType;
-import com.rabbitmq.client.ShutdownSignalException;
 
 /** Looks at, creates and deletes the broker's queues, exchanges and bindings. Looking needs no right to configure. */
 final class Catalog {
@@ -56,12 +55,12 @@ final class Catalog {
     }
 
     /** Leaves alone an exchange that exists, however it was made. */
-    void createExchange(String name, BuiltinExchangeType type, boolean autoDelete, Map<String, Object> arguments) {
+    void createExchange(String name, BuiltinExchangeType type, Map<String, Object> arguments) {
         if (!exists(new Target(false, name))) {
             unless(
                     AMQP.PRECONDITION_FAILED,
                     "create exchange '" + name + "'",
-                    channel -> channel.exchangeDeclare(name, type, true, autoDelete, arguments));
+                    channel -> channel.exchangeDeclare(name, type, true, false, arguments));
         }
     }
 

@@ -3,7 +3,6 @@ package io.tidings.rabbitmq;
 import static java.util.Objects.requireNonNull;
 
 import io.tidings.Address;
-import io.tidings.MessageHeaders;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Redelivery;
 import java.time.Duration;
@@ -86,8 +85,8 @@ final class CompetingIntake extends Intake {
     void abandon(List<Delivery> deliveries) {
         boolean canCopy = broker.publisher().isReady();
         Map<Boolean, List<Delivery>> byCopying = deliveries.stream()
-                .collect(Collectors.partitioningBy(delivery -> canCopy
-                        && (delivery.count() > 1 || delivery.envelope().headers().containsKey(MessageHeaders.ISOLATED))));
+                .collect(Collectors.partitioningBy(
+                        delivery -> canCopy && (delivery.count() > 1 || isIsolated(delivery.envelope()))));
         List<Delivery> copied = requireNonNull(byCopying.get(true));
         replace(
                 tags(copied),

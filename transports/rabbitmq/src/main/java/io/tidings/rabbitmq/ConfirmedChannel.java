@@ -1,20 +1,19 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Return;
+import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Return;
-import com.rabbitmq.client.ShutdownSignalException;
-import java.util.SortedMap;
 
 /**
  * A channel on which many threads publish. Each writes its batch without waiting and then waits for that batch's
@@ -155,7 +154,12 @@ final class ConfirmedChannel {
             for (Iterator<Unconfirmed> oldestFirst = unconfirmed.values().iterator(); oldestFirst.hasNext(); ) {
                 Unconfirmed candidate = oldestFirst.next();
                 if (candidate.publication.route.equals(route)
-                        && candidate.publication.message.properties().getMessageId().equals(id)) {
+                        && candidate
+                                .publication
+                                .message
+                                .properties()
+                                .getMessageId()
+                                .equals(id)) {
                     oldestFirst.remove();
                     candidate.batch.unroutable++;
                     settleIfAnswered(candidate.batch);

@@ -1,5 +1,7 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.ShutdownSignalException;
 import io.tidings.TransportUnavailableException;
 import io.tidings.spi.ITransportContext;
 import java.io.IOException;
@@ -10,9 +12,6 @@ import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.ShutdownSignalException;
 
 /** Two connections, so that consuming goes on while a broker that is short of memory or disk blocks publishing. */
 final class Connections implements AutoCloseable {
@@ -34,7 +33,8 @@ final class Connections implements AutoCloseable {
         this.threads = threads;
         application = context.service().orElse("tidings");
         // An application that will not wait for an absent broker must still wait for a healthy one to answer.
-        patience = Collections.min(List.of(MOST_PATIENCE, Collections.max(List.of(LEAST_PATIENCE, context.waitTimeout()))));
+        patience = Collections.min(
+                List.of(MOST_PATIENCE, Collections.max(List.of(LEAST_PATIENCE, context.waitTimeout()))));
     }
 
     /** How long the broker may make no progress before a call gives up. */

@@ -1,5 +1,10 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.GetResponse;
+import com.rabbitmq.client.ShutdownSignalException;
 import io.tidings.Address;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.MessagingException;
@@ -11,12 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.DefaultConsumer;
-import com.rabbitmq.client.GetResponse;
-import com.rabbitmq.client.ShutdownSignalException;
-
 /**
  * A channel that holds messages of one queue; closing it gives back those not acknowledged. Its callbacks run on the
  * thread that reads the socket, so they must neither block nor ask the broker anything.
@@ -27,7 +26,7 @@ final class ConsumerChannel implements AutoCloseable {
     private static final Logger LOG = System.getLogger(ConsumerChannel.class.getName());
     private static final Duration LONGEST_ACK_WAIT = Duration.ofMillis(10);
     /** With more unanswered commands than about this, a quorum queue's channel starts to keep them back. */
-    private static final int FEW_FRAMES = 16;
+    private static final int FEW_SETTLEMENTS = 16;
 
     private final Address.Source owner;
     private final String queue;
@@ -39,7 +38,7 @@ final class ConsumerChannel implements AutoCloseable {
     private final Object wire = new Object();
 
     private boolean flushScheduled;
-    private long framesWritten;
+    private long settled;
 
     ConsumerChannel(
             Link link, Address.Source owner, String queue, Threads threads, Consumer<RuntimeException> onFailure) {
@@ -109,11 +108,11 @@ final class ConsumerChannel implements AutoCloseable {
 
     void giveBack(List<Long> tags) {
         synchronized (wire) {
+            settled += tags.size();
             try {
                 for (long tag : tags) {
                     acknowledgements.returned(tag);
                     channel.basicNack(tag, false, true);
-                    framesWritten++;
                 }
             } catch (IOException | ShutdownSignalException e) {
                 onFailure.accept(failure(e));
@@ -128,7 +127,7 @@ final class ConsumerChannel implements AutoCloseable {
      * @param handler gets the message that this consumer may take meanwhile
      */
     void awaitAcknowledged(Consumer<Arrival> handler) {
-        if (write(List.of(), false) > FEW_FRAMES) {
+        if (write(List.of(), false) > FEW_SETTLEMENTS) {
             try {
                 cancel(consume(1, handler));
             } catch (MessagingException e) {
@@ -143,18 +142,17 @@ final class ConsumerChannel implements AutoCloseable {
         Link.close(channel);
     }
 
-    /** Returns how many frames this channel has written in all. */
+    /** Returns how many messages this channel has settled in all. */
     private long write(List<Long> tags, boolean mayWait) {
         synchronized (wire) {
+            settled += tags.size();
             Acknowledgements.Frames frames = acknowledgements.finish(tags, mayWait);
             try {
                 if (frames.upTo() > 0) {
                     channel.basicAck(frames.upTo(), true);
-                    framesWritten++;
                 }
                 for (long tag : frames.singles()) {
                     channel.basicAck(tag, false);
-                    framesWritten++;
                 }
             } catch (IOException | ShutdownSignalException e) {
                 onFailure.accept(failure(e));
@@ -163,7 +161,7 @@ final class ConsumerChannel implements AutoCloseable {
                 var unused = threads.after(LONGEST_ACK_WAIT, () -> write(List.of(), false));
             }
             flushScheduled = mayWait && (flushScheduled || frames.waiting());
-            return framesWritten;
+            return settled;
         }
     }
 

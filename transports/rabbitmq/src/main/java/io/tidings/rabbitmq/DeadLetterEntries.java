@@ -8,6 +8,7 @@ import io.tidings.spi.NameMapping;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-
-import java.util.Date;
 
 /** Dead letters as messages of a dead-letter queue. */
 final class DeadLetterEntries {
@@ -36,7 +35,10 @@ final class DeadLetterEntries {
     Parcel newEntry(Envelope envelope) {
         Instant now = clock.instant();
         String entryId = "%012x-%s-%012x".formatted(now.toEpochMilli(), node, parked.incrementAndGet());
-        return entry(envelope, entryId, instant(envelope.headers().get(MessageHeaders.DEAD_LETTER_TIME)).orElse(now));
+        return entry(
+                envelope,
+                entryId,
+                instant(envelope.headers().get(MessageHeaders.DEAD_LETTER_TIME)).orElse(now));
     }
 
     static Parcel copyOf(DeadLetter letter) {

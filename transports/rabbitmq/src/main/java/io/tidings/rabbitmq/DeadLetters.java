@@ -13,12 +13,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /** Parks, browses, replays and deletes the dead letters of each source, which has a queue for them. */
 final class DeadLetters {
@@ -30,7 +29,7 @@ final class DeadLetters {
      */
     private static final int MOST_SCANS = 10;
 
-    
+    private static final int COPIES_AT_ONCE = 100;
 
     private final Broker broker;
     private final Topology topology;
@@ -126,12 +125,12 @@ final class DeadLetters {
     }
 
     private int remove(List<DeadLetter> letters, BiConsumer<Address.Source, List<DeadLetter>> first) {
-        int removed = 0;
-        for (Address.Source source :
-                letters.stream().map(DeadLetter::source).distinct().toList()) {
-            removed += remove(source, Set.copyOf(letters), first);
-        }
-        return removed;
+        return letters.stream()
+                .collect(Collectors.groupingBy(DeadLetter::source, Collectors.toSet()))
+                .entrySet()
+                .stream()
+                .mapToInt(ofSource -> remove(ofSource.getKey(), ofSource.getValue(), first))
+                .sum();
     }
 
     private int remove(
@@ -160,7 +159,8 @@ final class DeadLetters {
     /** Reads each letter, and renews those that have been read too often. */
     private abstract class Browser<T> implements QueueScan.Visitor<T> {
         private final Address.Source source;
-        private final Map<Long, Parcel> worn = new LinkedHashMap<>();
+        private final List<Parcel> copies = new ArrayList<>();
+        private final List<Long> renewed = new ArrayList<>();
 
         Browser(Address.Source source) {
             this.source = source;
@@ -172,20 +172,22 @@ final class DeadLetters {
         abstract T result(ConsumerChannel channel);
 
         @Override
-        public boolean visit(Arrival arrival) {
+        public void visit(Arrival arrival) {
             DeadLetter letter = DeadLetterEntries.read(source, arrival);
             if (!claim(letter, arrival.tag()) && arrival.returns() >= MOST_SCANS) {
-                worn.put(arrival.tag(), DeadLetterEntries.copyOf(letter));
+                copies.add(DeadLetterEntries.copyOf(letter));
+                renewed.add(arrival.tag());
             }
-            return true;
+            if (copies.size() == COPIES_AT_ONCE) {
+                store(source, copies);
+                copies.clear();
+            }
         }
 
         @Override
         public T finish(ConsumerChannel channel) {
-            if (broker.publisher().isReady()) {
-                store(source, List.copyOf(worn.values()));
-                channel.acknowledge(List.copyOf(worn.keySet()));
-            }
+            store(source, copies);
+            channel.acknowledge(renewed);
             return result(channel);
         }
     }

@@ -1,5 +1,6 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.BuiltinExchangeType;
 import io.tidings.ConfigurationException;
 import io.tidings.spi.NameMapping;
 import java.time.Duration;
@@ -7,8 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import com.rabbitmq.client.BuiltinExchangeType;
 
 /**
  * Delays without a plugin. Rung {@code n} is a queue that keeps every message for 2<sup>n</sup> ticks, so none waits
@@ -74,7 +73,9 @@ final class DelayLadder {
     Optional<String> problem() {
         Optional<String> missing = complete
                 ? Optional.empty()
-                : Stream.concat(Stream.of(DISCARD, UNDELIVERABLE), IntStream.range(0, RUNGS).mapToObj(DelayLadder::rung))
+                : Stream.concat(
+                                Stream.of(DISCARD, UNDELIVERABLE),
+                                IntStream.range(0, RUNGS).mapToObj(DelayLadder::rung))
                         .filter(name -> catalog.queue(name).isEmpty())
                         .findFirst();
         complete = missing.isEmpty();
@@ -97,14 +98,14 @@ final class DelayLadder {
         if (problem().isEmpty()) {
             return;
         }
-        catalog.createExchange(UNDELIVERABLE, BuiltinExchangeType.FANOUT, false, Map.of());
+        catalog.createExchange(UNDELIVERABLE, BuiltinExchangeType.FANOUT, Map.of());
         catalog.createQueue(UNDELIVERABLE, QueueArguments.storage());
         catalog.bind(UNDELIVERABLE, "", Target.queue(UNDELIVERABLE));
-        catalog.createExchange(DUE, BuiltinExchangeType.TOPIC, false, Map.of("alternate-exchange", UNDELIVERABLE));
+        catalog.createExchange(DUE, BuiltinExchangeType.TOPIC, Map.of("alternate-exchange", UNDELIVERABLE));
         for (int n = 0; n < RUNGS; n++) {
             String below = n == 0 ? DUE : rung(n - 1);
             String upToBit = "*.".repeat(n + 1);
-            catalog.createExchange(rung(n), BuiltinExchangeType.TOPIC, false, Map.of());
+            catalog.createExchange(rung(n), BuiltinExchangeType.TOPIC, Map.of());
             // The broker rounds a message's time of arrival down to the millisecond.
             catalog.createQueue(rung(n), QueueArguments.delaying((TICK.toMillis() << n) + 1, below));
             catalog.bind(rung(n), upToBit + "1.#", Target.queue(rung(n)));

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidings.ConfigurationException;
 import io.tidings.spi.Settings;
+import java.net.URLDecoder;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import java.net.URLDecoder;
 
 /** Where the broker is and who we are. No error and no text made here quotes the URI, which may hold a password. */
 record Endpoint(

@@ -1,14 +1,13 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.MessagingException;
 import io.tidings.TransportUnavailableException;
 import org.jspecify.annotations.Nullable;
-
-import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.ShutdownSignalException;
 
 /** Turns the client's exceptions into those of the transport contract. */
 final class Failures {

@@ -2,6 +2,7 @@ package io.tidings.rabbitmq;
 
 import io.tidings.spi.Envelope;
 import java.time.Duration;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A message that an {@link OrderedIntake} holds, from its arrival to its completion. That intake's lock guards it. */
@@ -27,8 +28,8 @@ final class HeldMessage {
      * another node's clock cannot be trusted, and a reminder that went through the delay queues ends it sooner.
      */
     record Sleep(String reminder, Duration length, long since) {
-        static Sleep of(String reminder, Duration length) {
-            return new Sleep(reminder, length, System.nanoTime());
+        static Sleep of(Duration length) {
+            return new Sleep(UUID.randomUUID().toString(), length, System.nanoTime());
         }
 
         boolean isOver(long now) {

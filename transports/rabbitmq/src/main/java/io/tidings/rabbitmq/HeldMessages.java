@@ -105,9 +105,8 @@ final class HeldMessages {
         return woken;
     }
 
-    /** Whether it is this message's turn, and it does not sleep. */
-    boolean hasStarted(HeldMessage message) {
-        return message.sleep == null && (message.key == null || message.equals(turns.get(message.key)));
+    boolean hasTurn(HeldMessage message) {
+        return message.key == null || message.equals(turns.get(message.key));
     }
 
     List<HeldMessage> takeRunnable() {

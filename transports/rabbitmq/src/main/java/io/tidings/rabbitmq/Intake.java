@@ -1,10 +1,12 @@
 package io.tidings.rabbitmq;
 
 import io.tidings.Address;
+import io.tidings.MessageHeaders;
 import io.tidings.MessagingException;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.IMessageFeed;
+import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.Redelivery;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -16,7 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Takes the messages of one source and puts them into an outlet. Once it has failed or closed, all its deliveries are
  * stale. The settling methods get only deliveries that {@link Receipt#settle} has claimed.
  */
-abstract sealed class Intake implements IMessageFeed permits CompetingIntake, OrderedIntake {
+abstract sealed class Intake implements IMessageFeed, IMessageReceiver permits CompetingIntake, OrderedIntake {
     private static final Logger LOG = System.getLogger(Intake.class.getName());
 
     final Broker broker;
@@ -61,8 +63,25 @@ abstract sealed class Intake implements IMessageFeed permits CompetingIntake, Or
         }
     }
 
+    static boolean isIsolated(Envelope envelope) {
+        return envelope.headers().containsKey(MessageHeaders.ISOLATED);
+    }
+
     final Delivery delivery(Envelope envelope, int count, long number) {
         return new Delivery(source, envelope, count, new Receipt(this, number));
+    }
+
+    @Override
+    public final List<Delivery> receive(int maxMessages, long maxBytes, Duration wait) {
+        if (isOpen()) {
+            fill(maxMessages, maxBytes, wait);
+        }
+        return isClosed() ? List.of() : outlet.take(maxMessages, maxBytes);
+    }
+
+    @Override
+    public final void wakeUp() {
+        outlet.wakeUp();
     }
 
     @Override
@@ -80,6 +99,7 @@ abstract sealed class Intake implements IMessageFeed permits CompetingIntake, Or
         } finally {
             closeChannels();
             outlet.withdraw();
+            outlet.wakeUp();
         }
     }
 }

@@ -1,5 +1,4 @@
 package io.tidings.rabbitmq;
-import java.util.Queue;
 
 import io.tidings.Address;
 import io.tidings.spi.Delivery;
@@ -12,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -69,6 +68,9 @@ final class OrderedIntake extends Intake {
     @Override
     public void resize(int window) {
         outlet.resize(window);
+        if (window == 0 && outlet.waiting() > 0 && isOpen()) {
+            abandon(outlet.withdraw());
+        }
     }
 
     @Override
@@ -102,8 +104,7 @@ final class OrderedIntake extends Intake {
         Map<Redelivery, HeldMessage.Sleep> sleeps = new IdentityHashMap<>();
         redeliveries.stream()
                 .filter(redelivery -> !redelivery.delay().isZero())
-                .forEach(redelivery -> sleeps.put(
-                        redelivery, HeldMessage.Sleep.of(UUID.randomUUID().toString(), redelivery.delay())));
+                .forEach(redelivery -> sleeps.put(redelivery, HeldMessage.Sleep.of(redelivery.delay())));
         shelf.sendReminders(List.copyOf(sleeps.values()));
         List<HeldMessage> messages = new ArrayList<>();
         for (Redelivery redelivery : redeliveries) {
@@ -132,7 +133,7 @@ final class OrderedIntake extends Intake {
                 .toList();
         if (!messages.isEmpty() && broker.publisher().isReady()) {
             messages.stream()
-                    .filter(message -> unseen.contains(message.sequence) || !held.hasStarted(message))
+                    .filter(message -> unseen.contains(message.sequence) || !held.hasTurn(message))
                     .forEach(message -> message.count--);
             shelve(messages);
         }
@@ -213,7 +214,8 @@ final class OrderedIntake extends Intake {
         // During an alarm, what needs no copy flows on.
         boolean canCopy = broker.publisher().isReady();
         // The broker closes a channel that holds a message past its consumer_timeout, so all get fresh copies in time.
-        boolean renew = canCopy && now - renewedAt > broker.settings().renewInterval.toNanos();
+        boolean renew =
+                canCopy && now - renewedAt > broker.settings().renewInterval.toNanos();
         boolean recount = false;
         if (renew || !held.isShelfFull()) {
             for (Arrival arrival : drain(fromQueue)) {
@@ -230,7 +232,8 @@ final class OrderedIntake extends Intake {
         } else if (canCopy && !held.isShelfFull()) {
             shelve(held.clogging(prefetch / 2, now));
         }
-        if (canCopy && (!fromShelf.isEmpty() || now - tickedAt > TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS / 2))) {
+        boolean tick = now - tickedAt > TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS / 2);
+        if (canCopy && !outlet.isHalted() && (tick || !fromShelf.isEmpty())) {
             wakeSleepers(now);
         }
         offerRunnable();
@@ -282,9 +285,23 @@ final class OrderedIntake extends Intake {
         channel.acknowledge(inQueue);
     }
 
+    /**
+     * The core halts the stream to run one isolated message alone. Any other would be charged for its crash too, so
+     * those sleep until the stream resumes.
+     */
     private void offerRunnable() {
-        held.takeRunnable()
-                .forEach(message -> outlet.offer(delivery(message.envelope, message.count, message.sequence)));
+        boolean halted = outlet.isHalted() && broker.publisher().isReady();
+        List<HeldMessage> bystanders = new ArrayList<>();
+        for (HeldMessage message : held.takeRunnable()) {
+            if (halted && isIsolated(message.envelope)) {
+                message.sleep = HeldMessage.Sleep.of(Duration.ZERO);
+                bystanders.add(message);
+            } else {
+                outlet.offer(delivery(message.envelope, message.count, message.sequence));
+            }
+        }
+        shelve(bystanders);
+        bystanders.forEach(held::schedule);
     }
 
     private static List<Arrival> drain(Queue<Arrival> inbox) {

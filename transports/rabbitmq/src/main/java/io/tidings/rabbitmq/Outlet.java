@@ -46,8 +46,9 @@ final class Outlet {
         return ready.size();
     }
 
-    synchronized boolean hasUnsettled() {
-        return unsettled > 0;
+    /** Whether the core has stopped the stream. */
+    synchronized boolean isHalted() {
+        return sink != null && window == 0;
     }
 
     /** Takes back what the core has not seen. */
@@ -83,7 +84,8 @@ final class Outlet {
             throw failure;
         }
         List<Delivery> taken = new ArrayList<>();
-        for (long bytes = 0; !ready.isEmpty() && taken.size() < maxMessages && (taken.isEmpty() || bytes < maxBytes); ) {
+        for (long bytes = 0;
+                !ready.isEmpty() && taken.size() < maxMessages && (taken.isEmpty() || bytes < maxBytes); ) {
             Delivery next = ready.remove();
             taken.add(next);
             bytes += next.envelope().body().length;

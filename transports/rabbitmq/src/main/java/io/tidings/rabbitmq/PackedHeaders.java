@@ -1,13 +1,12 @@
 package io.tidings.rabbitmq;
 
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import java.nio.ByteBuffer;
 
 /** Any headers as bytes: names and values in turn, each as a 32-bit length and that many UTF-16 units. */
 final class PackedHeaders {

@@ -1,8 +1,12 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
 import io.tidings.Address;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.MessagingException;
+import io.tidings.rabbitmq.ConfirmedChannel.Batch;
+import io.tidings.rabbitmq.ConfirmedChannel.Publication;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,11 +15,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-
-import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.ShutdownSignalException;
-import io.tidings.rabbitmq.ConfirmedChannel.Batch;
-import io.tidings.rabbitmq.ConfirmedChannel.Publication;
 
 /**
  * Publishes persistent, mandatory messages and waits for their confirms. Each target has its own channel, because the
@@ -88,7 +87,8 @@ final class Publisher {
         if (delayed) {
             ladder.forget();
         }
-        long immediate = parcels.stream().filter(parcel -> parcel.delay().isZero()).count();
+        long immediate =
+                parcels.stream().filter(parcel -> parcel.delay().isZero()).count();
         if (!target.isQueue() && batch.stored + batch.unroutable == parcels.size() && batch.unroutable <= immediate) {
             return batch.unroutable;
         }

@@ -28,8 +28,7 @@ final class QueueScan {
 
     /** What one attempt does. Nothing that it has seen counts unless {@link #finish} is called. */
     interface Visitor<T> {
-        /** Returns whether to read on. */
-        boolean visit(Arrival arrival);
+        void visit(Arrival arrival);
 
         /** Runs while the messages are still held. */
         T finish(ConsumerChannel channel);
@@ -60,16 +59,15 @@ final class QueueScan {
             }
             pause();
         } while (System.nanoTime() - deadline < 0);
-        throw new MessagingException("The RabbitMQ queue '" + queue + "' cannot be read while another consumer reads it."
-                + " Stop that consumer, or try again.");
+        throw new MessagingException("The RabbitMQ queue '" + queue
+                + "' cannot be read while another consumer reads it." + " Stop that consumer, or try again.");
     }
 
     private <T> Optional<T> attempt(long size, Visitor<T> visitor) {
         BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
         try (ConsumerChannel channel = broker.openChannel(owner, queue, failure -> {})) {
             int consumers = 0;
-            boolean more = true;
-            for (long seen = 0; more && seen < size; seen++) {
+            for (long seen = 0; seen < size; seen++) {
                 if (seen % CHUNK == 0) {
                     channel.consume((int) Math.min(CHUNK, size - seen), arrivals::add);
                     consumers++;
@@ -78,7 +76,7 @@ final class QueueScan {
                 if (arrival == null) {
                     return Optional.empty();
                 }
-                more = visitor.visit(arrival);
+                visitor.visit(arrival);
             }
             if (state().consumers() > consumers) {
                 return Optional.empty();

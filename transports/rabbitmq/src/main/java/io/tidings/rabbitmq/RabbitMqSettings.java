@@ -49,8 +49,8 @@ final class RabbitMqSettings {
         tls = new Tls(settings, endpoint.secure());
         heartbeat = settings.positiveDuration("rabbitmq.heartbeat").orElse(Duration.ofSeconds(20));
         maxMessageSize = settings.size("rabbitmq.max-message-size").orElse(16L << 20);
-        orderedPrefetch = Math.min(
-                settings.integer("rabbitmq.ordered.prefetch", 2).orElse(128), ConsumerChannel.MAX_PREFETCH);
+        orderedPrefetch =
+                Math.min(settings.integer("rabbitmq.ordered.prefetch", 2).orElse(128), ConsumerChannel.MAX_PREFETCH);
         renewInterval =
                 settings.positiveDuration("rabbitmq.ordered.renew-interval").orElse(Duration.ofMinutes(2));
         queueType = settings.choice(QUEUE_TYPE, QueueType.class).orElse(QueueType.QUORUM);

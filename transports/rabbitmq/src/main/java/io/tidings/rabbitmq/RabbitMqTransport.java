@@ -120,7 +120,7 @@ final class RabbitMqTransport
 
     @Override
     public IMessageReceiver openReceiver(DestinationDeclaration source) {
-        return new Receiver(outlet -> open(source, outlet, 0), broker.threads());
+        return open(source, new Outlet(null), 0);
     }
 
     @Override

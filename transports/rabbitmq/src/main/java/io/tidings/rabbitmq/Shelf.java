@@ -121,8 +121,10 @@ final class Shelf implements AutoCloseable {
         message.shelved = true;
         String reminder = arrival.notes().get(SLEEPS_UNTIL);
         if (reminder != null) {
-            message.sleep = HeldMessage.Sleep.of(reminder, Duration.ofMillis(arrival.number(SLEEP_MILLIS)));
-            message.count = 1;
+            Duration length = Duration.ofMillis(arrival.number(SLEEP_MILLIS));
+            message.sleep = new HeldMessage.Sleep(reminder, length, System.nanoTime());
+            // It slept through whatever sent this copy back.
+            message.count = Math.max(1, message.count - (int) arrival.returns());
         }
         return Optional.of(message);
     }

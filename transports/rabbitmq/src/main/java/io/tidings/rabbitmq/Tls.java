@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tidings.ConfigurationException;
 import io.tidings.spi.Settings;
 import java.io.IOException;
-import java.util.Optional;
-
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +12,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.Optional;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -63,8 +62,9 @@ final class Tls {
     }
 
     private TrustManager[] trust(Path file) throws GeneralSecurityException, IOException {
-        char[] password =
-                settings.text(TRUST_STORE + "-password").map(String::toCharArray).orElse(null);
+        char[] password = settings.text(TRUST_STORE + "-password")
+                .map(String::toCharArray)
+                .orElse(null);
         boolean pem = new String(Files.readAllBytes(file), UTF_8).contains("-----BEGIN CERTIFICATE-----");
         KeyStore store = pem ? certificates(file) : KeyStore.getInstance(file.toFile(), password);
         if (store.size() == 0) {

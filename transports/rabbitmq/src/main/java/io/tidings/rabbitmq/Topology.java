@@ -1,5 +1,6 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.BuiltinExchangeType;
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
@@ -13,8 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-
-import com.rabbitmq.client.BuiltinExchangeType;
 
 /** Makes, checks and deletes what stands for a destination on the broker. */
 final class Topology {
@@ -41,7 +40,7 @@ final class Topology {
         boolean existed = catalog.exists(target);
         try {
             if (declaration.address() instanceof Address.Topic topic) {
-                ensureTopic(topic, false);
+                ensureTopic(topic);
             } else {
                 ensureSource(declaration, existed);
             }
@@ -107,14 +106,17 @@ final class Topology {
         customized.remove(source);
     }
 
-    private void ensureTopic(Address.Topic topic, boolean temporary) {
+    private void ensureTopic(Address.Topic topic) {
         Target exchange = Target.of(topic);
-        // Each requester has a reply topic of its own, which would otherwise stay for ever.
-        boolean disposable = temporary && topic.name().startsWith("tidings.replies");
-        catalog.createExchange(exchange.name(), BuiltinExchangeType.FANOUT, disposable, Map.of());
-        if (!topic.name().startsWith("tidings.replies")) {
+        catalog.createExchange(exchange.name(), BuiltinExchangeType.FANOUT, Map.of());
+        if (!carriesReplies(topic)) {
             attach(exchange);
         }
+    }
+
+    /** No reply is ever delayed, so a requester needs no right to the delay queues. */
+    private static boolean carriesReplies(Address.Topic topic) {
+        return topic.name().startsWith("tidings.replies");
     }
 
     private void ensureSource(DestinationDeclaration declaration, boolean existed) {
@@ -128,8 +130,11 @@ final class Topology {
             catalog.createQueue(queue.name(), arguments(declaration));
         }
         if (source instanceof Address.Subscription subscription) {
-            ensureTopic(subscription.topic(), declaration.temporary());
+            ensureTopic(subscription.topic());
             catalog.bind(Names.exchange(subscription.topic()), "#", queue);
+            if (carriesReplies(subscription.topic())) {
+                return;
+            }
         }
         if (!declaration.temporary()) {
             ensureDeadLetters(source);

@@ -3,11 +3,13 @@ package io.tidings.rabbitmq;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.rabbitmq.client.AMQP;
 import io.tidings.MessageHeaders;
 import io.tidings.SendOptions;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.NameMapping;
 import java.util.Arrays;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -15,9 +17,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-
-import com.rabbitmq.client.AMQP;
-import java.util.Date;
 
 /**
  * Envelopes as AMQP messages: the body as it is, and each header as a text header. What AMQP cannot carry that way is
@@ -30,8 +29,8 @@ final class WireFormat {
     /** Says how many bytes of packed headers precede the body, when they do not fit into one frame. */
     private static final String PREFIXED = NOTE + "prefixed";
 
-    private static final Pattern BROKERS_OWN = Pattern.compile(
-            "x-(death|(first|last)-death-(queue|reason|exchange)|delivery-count|acquired-count)");
+    private static final Pattern BROKERS_OWN =
+            Pattern.compile("x-(death|(first|last)-death-(queue|reason|exchange)|delivery-count|acquired-count)");
     private static final int PERSISTENT = 2;
     private static final int SHORT_TEXT_BYTES = 255;
     /** Covers the properties, the notes, and the record of deaths that the delay queues add. */
@@ -70,7 +69,8 @@ final class WireFormat {
 
         String contentType = envelope.headers().get(MessageHeaders.CONTENT_TYPE);
         // The broker knows nothing of keys, so a priority would let a message overtake an earlier one of its key.
-        int priority = prioritized && envelope.partitionKey() == null ? envelope.priority() : SendOptions.NORMAL_PRIORITY;
+        int priority =
+                prioritized && envelope.partitionKey() == null ? envelope.priority() : SendOptions.NORMAL_PRIORITY;
         AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
                 .deliveryMode(PERSISTENT)
                 .priority(priority)

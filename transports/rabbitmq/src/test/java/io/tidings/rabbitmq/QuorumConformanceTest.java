@@ -1,11 +1,11 @@
 package io.tidings.rabbitmq;
 
-import io.tidings.spi.ITransportProvider;
-import java.util.Map;
-
 import io.tidings.conformance.BrokerTraits;
 import io.tidings.conformance.TransportConformance;
+import io.tidings.spi.ITransportProvider;
 import io.tidings.testing.services.RabbitMq;
+import java.time.Duration;
+import java.util.Map;
 
 class QuorumConformanceTest extends TransportConformance {
     @Override
@@ -16,5 +16,10 @@ class QuorumConformanceTest extends TransportConformance {
     @Override
     protected Map<String, String> settings() {
         return RabbitMq.shared().settings();
+    }
+
+    @Override
+    protected BrokerTraits traits() {
+        return BrokerTraits.defaults().withDelayStep(Duration.ofMillis(50));
     }
 }

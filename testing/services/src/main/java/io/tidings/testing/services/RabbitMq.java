@@ -1,17 +1,16 @@
 package io.tidings.testing.services;
 
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-
-import java.io.File;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /**
  * A real RabbitMQ node with its own port mapper, all on loopback. It is stopped at JVM exit at the latest. {@code
@@ -153,7 +152,8 @@ public final class RabbitMq implements AutoCloseable {
                         "RABBITMQ_ENABLED_PLUGINS_FILE", "enabled_plugins",
                         "RABBITMQ_MNESIA_BASE", "data",
                         "RABBITMQ_LOG_BASE", "log")
-                .forEach((name, file) -> environment.put(name, folder.resolve(file).toString()));
+                .forEach((name, file) ->
+                        environment.put(name, folder.resolve(file).toString()));
         return builder;
     }
 
