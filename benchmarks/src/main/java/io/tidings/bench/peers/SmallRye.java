@@ -7,6 +7,8 @@ import io.tidings.bench.Order;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import io.smallrye.config.PropertiesConfigSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -35,11 +37,15 @@ abstract class SmallRye implements IContender {
     }
 
     static WeldContainer deploy(String prefix, Map<String, String> attributes, Class<?>... beans) {
-        System.getProperties().keySet().removeIf(name -> name.toString().startsWith("mp.messaging."));
-        attributes.forEach((name, value) -> System.setProperty(prefix + name, value));
-        System.setProperty("smallrye.messaging.worker.handlers.max-concurrency", Integer.toString(CONCURRENCY));
-        ConfigProviderResolver.instance().releaseConfig(ConfigProvider.getConfig());
-        ConfigProvider.getConfig(); // reads the properties anew, and must exist before the container starts
+        Map<String, String> properties = new HashMap<>();
+        attributes.forEach((name, value) -> properties.put(prefix + name, value));
+        properties.put("smallrye.messaging.worker.handlers.max-concurrency", Integer.toString(CONCURRENCY));
+        // Each container keeps the configuration that it starts with, and its channels go on reading it.
+        ConfigProviderResolver configs = ConfigProviderResolver.instance();
+        configs.releaseConfig(ConfigProvider.getConfig());
+        configs.registerConfig(
+                configs.getBuilder().withSources(new PropertiesConfigSource(properties, "channels", 100)).build(),
+                Thread.currentThread().getContextClassLoader());
         return new Weld(UUID.randomUUID().toString())
                 .addBeanClasses(beans)
                 .skipShutdownHook()
