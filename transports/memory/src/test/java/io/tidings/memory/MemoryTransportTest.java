@@ -41,7 +41,7 @@ class MemoryTransportTest {
     private static final Duration HOUR = Duration.ofHours(1);
 
     private final MovableClock clock = new MovableClock();
-    private final ThreadLocal<ITransaction> current = new ThreadLocal<>();
+    private final PlainTransactions transactions = new PlainTransactions();
     private PlainContext context;
     private MemoryTransport transport;
     private IMessageReceiver receiver;
@@ -67,7 +67,7 @@ class MemoryTransportTest {
     @Test
     void inWaitModeABatchLargerThanTheCapacityGoesInAsRoomComes() throws Exception {
         start("memory.capacity=2");
-        Future<?> sending = inBackground(() -> send(QUEUE, "a", "b", "c", "d", "e"));
+        Future<?> sending = CoreFixture.inBackground(() -> send(QUEUE, "a", "b", "c", "d", "e"));
 
         List<String> received = new ArrayList<>();
         await().until(() -> {
@@ -90,7 +90,7 @@ class MemoryTransportTest {
     @Test
     void closingReleasesASenderThatWaits() {
         start("memory.capacity=1", "connect-wait-timeout=1h");
-        Future<?> sending = inBackground(() -> send(QUEUE, "a", "b"));
+        Future<?> sending = CoreFixture.inBackground(() -> send(QUEUE, "a", "b"));
         await().until(() -> !receive().isEmpty());
 
         transport.close();
@@ -193,10 +193,10 @@ class MemoryTransportTest {
     @Test
     void aSendInATransactionArrivesOnlyWithTheCommitEvenPastTheCapacity() {
         start("memory.capacity=1", "memory.full-mode=fail");
-        PlainTransaction committed = begin(() -> send(QUEUE, "committed"));
-        begin(() -> send(QUEUE, "rolled back")).rollBack();
+        PlainTransaction committed = transactions.begin(() -> send(QUEUE, "committed"));
+        transactions.begin(() -> send(QUEUE, "rolled back")).rollBack();
         send(QUEUE, "plain");
-        assertThatThrownBy(() -> begin(() -> send(QUEUE, "no room"))).hasMessageContaining("is full");
+        assertThatThrownBy(() -> transactions.begin(() -> send(QUEUE, "no room"))).hasMessageContaining("is full");
 
         committed.commit();
 
@@ -207,11 +207,11 @@ class MemoryTransportTest {
     void aSendInATransactionCreatesItsQueueOnlyIfTheTopologyAllows() {
         Address.Queue missing = new Address.Queue("missing");
         start("topology=none");
-        assertThatThrownBy(() -> begin(() -> send(missing, "a"))).isInstanceOf(DestinationNotFoundException.class);
+        assertThatThrownBy(() -> transactions.begin(() -> send(missing, "a"))).isInstanceOf(DestinationNotFoundException.class);
         transport.close();
 
         start();
-        begin(() -> send(missing, "a")).commit();
+        transactions.begin(() -> send(missing, "a")).commit();
 
         assertThat(transport.inspect(Set.of()))
                 .extracting(SourceStatus::backlog)
@@ -224,9 +224,9 @@ class MemoryTransportTest {
         send(QUEUE, "committed", "rolled back");
         List<Delivery> held = receive();
         PlainTransaction committed =
-                begin(() -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
+                transactions.begin(() -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
         PlainTransaction rolledBack =
-                begin(() -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
+                transactions.begin(() -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
         receiver.close();
         receiver = transport.openReceiver(DestinationDeclaration.of(QUEUE));
         assertThat(receive()).isEmpty();
@@ -235,7 +235,7 @@ class MemoryTransportTest {
         rolledBack.rollBack();
 
         assertThat(drain()).containsExactly("rolled back");
-        begin(() -> assertThat(transport.complete(held)).isEqualTo(held));
+        transactions.begin(() -> assertThat(transport.complete(held)).isEqualTo(held));
     }
 
     @Test
@@ -243,11 +243,11 @@ class MemoryTransportTest {
         start();
         String kept = schedule("cancel rolled back");
         String cancelled = schedule("cancelled");
-        begin(() -> assertThat(transport.cancel(kept)).isTrue()).rollBack();
-        begin(() -> assertThat(transport.cancel(cancelled)).isTrue()).commit();
-        begin(() -> schedule("rolled back")).rollBack();
-        begin(() -> schedule("committed")).commit();
-        begin(() -> assertThat(transport.cancel(schedule("scheduled and cancelled")))
+        transactions.begin(() -> assertThat(transport.cancel(kept)).isTrue()).rollBack();
+        transactions.begin(() -> assertThat(transport.cancel(cancelled)).isTrue()).commit();
+        transactions.begin(() -> schedule("rolled back")).rollBack();
+        transactions.begin(() -> schedule("committed")).commit();
+        transactions.begin(() -> assertThat(transport.cancel(schedule("scheduled and cancelled")))
                         .isTrue())
                 .commit();
 
@@ -265,24 +265,12 @@ class MemoryTransportTest {
 
             @Override
             public Optional<ITransaction> transaction() {
-                return Optional.ofNullable(current.get());
+                return transactions.current();
             }
         };
         transport = (MemoryTransport) new MemoryProvider().create(context);
         transport.ensure(List.of(DestinationDeclaration.of(QUEUE)));
         receiver = transport.openReceiver(DestinationDeclaration.of(QUEUE));
-    }
-
-    /** Runs work in a transaction that is left open. */
-    private PlainTransaction begin(Runnable work) {
-        PlainTransaction transaction = new PlainTransaction();
-        current.set(transaction);
-        try {
-            work.run();
-        } finally {
-            current.remove();
-        }
-        return transaction;
     }
 
     private void send(Address destination, String... ids) {
@@ -312,9 +300,5 @@ class MemoryTransportTest {
 
     private static Envelope envelope(String id) {
         return new Envelope(Map.of(MessageHeaders.ID, id), new byte[1]);
-    }
-
-    private static Future<?> inBackground(Runnable work) {
-        return CompletableFuture.runAsync(work, task -> new Thread(task).start());
     }
 }
