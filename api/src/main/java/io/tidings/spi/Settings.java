@@ -78,6 +78,15 @@ public final class Settings {
                 .orElseThrow(() -> new ConfigurationException(PREFIX + key + " is not set. Set it to " + advice + "."));
     }
 
+    /** Reads a name within the {@link Limits}, in its own letter case. */
+    public Optional<String> name(String key) {
+        try {
+            return text(key).map(value -> Limits.checkName("value of " + PREFIX + key, value));
+        } catch (IllegalArgumentException e) {
+            throw new ConfigurationException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
     public Optional<Boolean> flag(String key) {
         return parse(key, "true or false", value -> switch (value) {
             case "true", "yes", "on", "1" -> true;
@@ -118,9 +127,15 @@ public final class Settings {
         return duration;
     }
 
-    /** Reads a number of bytes, such as {@code 4096}, {@code 256KiB} or {@code 1 MB}. */
+    /** Reads a positive number of bytes, such as {@code 4096}, {@code 256KiB} or {@code 1 MB}. */
     public Optional<Long> size(String key) {
-        return parse(key, "a size such as 4096, 256KiB or 16MiB", value -> quantity(value, BYTES));
+        return parse(key, "a size such as 4096, 256KiB or 16MiB", value -> {
+            long bytes = quantity(value, BYTES);
+            if (bytes == 0) {
+                throw new IllegalArgumentException();
+            }
+            return bytes;
+        });
     }
 
     /** Reads one of an enum's constants, with hyphens or underscores. */

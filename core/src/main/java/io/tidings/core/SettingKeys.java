@@ -73,6 +73,7 @@ public final class SettingKeys {
         List<String> real =
                 Stream.concat(COMMON.stream(), ofTransports.stream()).sorted().toList();
         for (String key : settings.keys()) {
+            checkValueReadLater(settings, key);
             if (settings.text(key).isEmpty() || real.stream().anyMatch(pattern -> isRead(settings, key, pattern))) {
                 continue;
             }
@@ -84,6 +85,15 @@ public final class SettingKeys {
                 throw new ConfigurationException(problem);
             }
             LOG.log(Level.WARNING, problem);
+        }
+    }
+
+    /** These are read only once something uses their source, which is too late to find a mistake. */
+    private static void checkValueReadLater(Settings settings, String key) {
+        if (key.matches("consumer\\..+\\.max[-.](concurrency|attempts)")) {
+            settings.integer(key, 1);
+        } else if (key.matches("consumer\\..+\\.(enabled|ignore[-.]others)|destination\\..+\\.ordered")) {
+            settings.flag(key);
         }
     }
 

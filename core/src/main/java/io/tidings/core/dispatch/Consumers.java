@@ -12,6 +12,7 @@ import io.tidings.core.loop.Attempts;
 import io.tidings.core.loop.ReceiveLoop;
 import io.tidings.core.routing.MessageTypes;
 import io.tidings.core.routing.Topology;
+import io.tidings.spi.ISupportsOrdering;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -116,6 +117,7 @@ public final class Consumers {
         }
         SourceConsumer running = bySource.get(binding.source());
         if (running != null) {
+            checkOrder(running.declaration(), binding.handler());
             running.add(binding.handler());
             connection.run(() -> connection.destinations().prepare(running.declaration()));
             return;
@@ -155,6 +157,18 @@ public final class Consumers {
             environment.threads().execute(() -> finish(consumer, deadline));
         } else {
             finish(consumer, deadline);
+        }
+    }
+
+    /** The transport checks this when a source is opened, and so not for a handler that joins later. */
+    private void checkOrder(DestinationDeclaration source, Handler joining) {
+        if (!source.ordered()
+                && types.isKeyed(joining.messageClass())
+                && connection.transport() instanceof ISupportsOrdering ordering
+                && ordering.needsOrderedDestination()) {
+            throw new ConfigurationException(joining.name() + " needs key order, but " + source.address()
+                    + " is being consumed without it. Give the type a destination of its own, or create this one anew with tidings.destination."
+                    + source.address().name() + ".ordered=true.");
         }
     }
 

@@ -59,7 +59,7 @@ public final class PullReceiver {
         Handler caller = ConsumerSettings.of(environment.settings(), queue.name())
                 .applyTo(new Handler("receive", type, MANUAL, false, message -> null));
         HandlerTable table = new HandlerTable(List.of(caller), types);
-        PullSource source = source(queue);
+        PullSource source = connection.call(() -> source(queue)); // refused once the application has stopped
         Deadline deadline = Deadline.after(options.waitTime());
         for (List<Lease> taken = source.take(1, deadline); !taken.isEmpty(); taken = source.take(1, deadline)) {
             @SuppressWarnings("unchecked") // the table has no handler for any other type

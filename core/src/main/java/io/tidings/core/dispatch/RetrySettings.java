@@ -20,7 +20,7 @@ public final class RetrySettings {
                 .withUnmatchedMaxAttempts(
                         settings.integer("retry.unmatched-max-attempts", 1).orElse(inCode.unmatchedMaxAttempts()))
                 .withBackoff(backoff(settings).orElse(inCode.backoff()));
-        policy = settings.text("retry.dead-letter-destination")
+        policy = settings.name("retry.dead-letter-destination")
                 .map(policy::withDeadLetterDestination)
                 .orElse(policy);
         for (String name : settings.list("retry.non-retryable")) {

@@ -25,7 +25,11 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The retry policy at work: what becomes of a message that was not handled. */
@@ -131,13 +135,16 @@ public final class Verdicts {
                 .with(MessageHeaders.DEAD_LETTER_TIME, environment.now().toString())
                 .with(MessageHeaders.DEAD_LETTER_STACK_TRACE, trace);
         String what = "The " + describe(attempts.delivery());
-        String queue = policy.deadLetterDestination();
+        Address.Queue queue = Optional.ofNullable(policy.deadLetterDestination())
+                .map(Address.Queue::new)
+                .filter(destination -> !destination.equals(attempts.delivery().source()))
+                .orElse(null);
         boolean hasSink = connection.transport() instanceof ISupportsDeadLetter;
         if (!hasSink && queue == null) {
             LOG.log(
                     Level.ERROR,
                     what + " should be parked (" + SafeText.line(reason) + "), but the " + connection.name()
-                            + " keeps no dead letters, so it stays where it is. Set tidings.retry.dead-letter-destination.");
+                            + " keeps no dead letters, so it stays where it is. Set tidings.retry.dead-letter-destination to another queue.");
             return retry(attempts, message, backoff(attempts.delivery(), policy.maxAttempts()));
         }
         LOG.log(
@@ -147,9 +154,14 @@ public final class Verdicts {
         return hasSink || queue == null
                 ? new Outcome.Park(letter)
                 : new Outcome.Forward(
-                        letter,
-                        () -> direct.send(new Address.Queue(queue), List.of(OutgoingMessage.of(letter))),
-                        Result.PARKED);
+                        letter, () -> direct.send(queue, List.of(OutgoingMessage.of(readable(letter)))), Result.PARKED);
+    }
+
+    /** A dead letter on an ordinary queue. With its deadline and counts, whoever consumes that queue would park it again. */
+    private static Envelope readable(Envelope letter) {
+        Map<String, String> headers = new HashMap<>(letter.headers());
+        headers.keySet().removeAll(Set.of(MessageHeaders.DEADLINE, MessageHeaders.ATTEMPTS, MessageHeaders.UNMATCHED));
+        return new Envelope(headers, letter.body());
     }
 
     /** The application's function may be wrong in any way, and the message must be retried all the same. */

@@ -16,13 +16,19 @@ public record Environment(
         Duration waitTimeout,
         Duration shutdownTimeout,
         Duration stuckAfter) {
+    /** Leaves room for the rest of the names that are made from it. */
+    private static final int MAX_SERVICE_LENGTH = 100;
+
     public static Environment of(IHost host, MessagingSetup setup) {
         Settings settings = host.settings();
         return new Environment(
                 host,
                 settings,
                 new Threads(host),
-                settings.text("service").or(setup::service).orElse(null),
+                settings.name("service")
+                        .or(setup::service)
+                        .map(Environment::checkService)
+                        .orElse(null),
                 settings.positiveDuration("connect-wait-timeout").orElse(Duration.ofSeconds(30)),
                 settings.duration("shutdown-timeout").orElse(Duration.ofSeconds(25)),
                 settings.positiveDuration("stuck-after").orElse(Duration.ofMinutes(5)));
@@ -47,5 +53,13 @@ public record Environment(
 
     public Instant now() {
         return host.clock().instant();
+    }
+
+    private static String checkService(String service) {
+        if (service.length() > MAX_SERVICE_LENGTH) {
+            throw new ConfigurationException("tidings.service has " + service.length() + " characters. Shorten it to "
+                    + MAX_SERVICE_LENGTH + ".");
+        }
+        return service;
     }
 }

@@ -61,7 +61,7 @@ public final class SafeText {
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Throwable cause = failure;
                 cause != null && causes.size() < 100 && seen.add(cause);
-                cause = cause.getCause()) {
+                cause = causeOf(cause)) {
             causes.add(cause);
         }
         return causes;
@@ -69,6 +69,14 @@ public final class SafeText {
 
     public static int utf8Length(String text) {
         return text.getBytes(UTF_8).length;
+    }
+
+    private static @Nullable Throwable causeOf(Throwable failure) {
+        try {
+            return failure.getCause();
+        } catch (RuntimeException e) {
+            return null; // the message must reach its verdict, however broken its handler's exception is
+        }
     }
 
     private static String line(String text, int maxBytes) {

@@ -113,11 +113,7 @@ public final class Routes<A extends Address> {
     }
 
     private Optional<A> configured(String key) {
-        try {
-            return settings.text(key).map(address);
-        } catch (IllegalArgumentException e) {
-            throw new ConfigurationException(Settings.PREFIX + key + ": " + e.getMessage(), e);
-        }
+        return settings.name(key).map(address);
     }
 
     private Optional<A> nearest(Class<?> type, Function<Class<?>, Optional<A>> route) {

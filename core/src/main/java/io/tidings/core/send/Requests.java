@@ -31,6 +31,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
     private static final Logger LOG = System.getLogger(Requests.class.getName());
     private static final String REPLY_TOPIC = "tidings.replies";
+    private static final Pattern REPLY_TOPICS =
+            Pattern.compile(Pattern.quote(REPLY_TOPIC) + "(\\.[^\\p{Cc}\\p{Cs}]{1,100})?");
     private static final SendOptions NOW = SendOptions.defaults().withOutsideTransaction(true);
 
     private final Environment environment;
@@ -69,7 +72,7 @@ public final class Requests {
     /** Whether a message is a request. The header is foreign input, so it can name nothing but a reply topic. */
     public static boolean expectsReply(Envelope message) {
         String topic = message.headers().get(MessageHeaders.REPLY_TO);
-        return topic != null && (topic.equals(REPLY_TOPIC) || topic.startsWith(REPLY_TOPIC + "."));
+        return topic != null && REPLY_TOPICS.matcher(topic).matches();
     }
 
     public <R> R request(Object message, Class<R> replyType, Duration timeout) {

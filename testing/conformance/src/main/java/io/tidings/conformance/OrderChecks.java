@@ -2,7 +2,9 @@ package io.tidings.conformance;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
 import io.tidings.MessageHeaders;
 import io.tidings.RetryPolicy;
@@ -151,6 +153,22 @@ final class OrderChecks extends Checks {
         tap.next("prompt").complete();
 
         tap.next("delayed").complete();
+    }
+
+    @Check(ISupportsOrdering.class)
+    void aConsumerThatNeedsOrderOnAnUnorderedQueueGetsItOrIsRefused() {
+        DestinationDeclaration needed = queue().withOrdered(true);
+        if (here.as(ISupportsOrdering.class).needsOrderedDestination()) {
+            assertThat(there.validate(needed)).isNotEmpty();
+            assertThatThrownBy(() -> tap(needed, there)).isInstanceOf(ConfigurationException.class);
+            return;
+        }
+        here.send(needed, keyed("a", "a1"), keyed("a", "a2"));
+        Tap tap = tap(needed, there);
+
+        tap.next("a1");
+
+        tap.expectNothing();
     }
 
     @Check(ISupportsPriority.class)

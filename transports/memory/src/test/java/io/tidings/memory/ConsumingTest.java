@@ -15,6 +15,7 @@ import io.tidings.IQueue;
 import io.tidings.IReceivedMessage;
 import io.tidings.LeaseLostException;
 import io.tidings.MessageHeaders;
+import io.tidings.PartitionKey;
 import io.tidings.SourceStatus;
 import io.tidings.conformance.Recording;
 import io.tidings.core.Messaging;
@@ -39,6 +40,8 @@ class ConsumingTest extends CoreFixture {
 
     interface Unrouted {}
 
+    record Step(@PartitionKey String key) {}
+
     @Test
     void aPulledMessageIsHeldUntilItIsSettledAndCanBeSettledOnce() {
         Messaging node = node();
@@ -49,7 +52,9 @@ class ConsumingTest extends CoreFixture {
         first.reject();
 
         IReceivedMessage<Order> second = node.queue().receive(Order.class).orElseThrow();
-        assertThat(List.of(first, second)).extracting(message -> message.id() + "#" + message.attempt()).containsExactly(id + "#1", id + "#2");
+        assertThat(List.of(first, second))
+                .extracting(message -> message.id() + "#" + message.attempt())
+                .containsExactly(id + "#1", id + "#2");
         assertThatThrownBy(first::complete).isInstanceOf(IllegalStateException.class);
         second.complete();
         assertThatThrownBy(second::reject).isInstanceOf(IllegalStateException.class);
@@ -62,9 +67,14 @@ class ConsumingTest extends CoreFixture {
         IQueue queue = node().queue();
         queue.enqueueBatch(List.of(new Packed("1"), new Lost("2"), new Order("3")));
 
-        assertThat(queue.receive(AT_ONCE.withRouteType(Shipment.class)).orElseThrow().body()).asString(UTF_8).isEqualTo("{\"id\":\"1\"}");
+        assertThat(queue.receive(AT_ONCE.withRouteType(Shipment.class))
+                        .orElseThrow()
+                        .body())
+                .asString(UTF_8)
+                .isEqualTo("{\"id\":\"1\"}");
         assertThat(queue.receive(Shipment.class).orElseThrow().body()).isEqualTo(new Lost("2"));
-        assertThat(queue.receive(AT_ONCE).orElseThrow().headers()).containsEntry(MessageHeaders.TYPE, Order.class.getName());
+        assertThat(queue.receive(AT_ONCE).orElseThrow().headers())
+                .containsEntry(MessageHeaders.TYPE, Order.class.getName());
     }
 
     @Test
@@ -129,9 +139,13 @@ class ConsumingTest extends CoreFixture {
         ConsumerOptions keyed = CONSUME.withKey("picker");
         IMessageConsumer consumer = queue.startConsumer(Order.class, handler, keyed);
 
-        assertThat(queue.startConsumer(Order.class, handler, CONSUME.withKey("picker"))).isSameAs(consumer);
-        assertThatThrownBy(() -> queue.startConsumer(Order.class, new Recording<>(), keyed)).isInstanceOf(IllegalStateException.class).hasMessageContaining("picker");
-        assertThatThrownBy(() -> queue.startConsumer(Order.class, handler, keyed.withMaxAttempts(2))).isInstanceOf(IllegalStateException.class);
+        assertThat(queue.startConsumer(Order.class, handler, CONSUME.withKey("picker")))
+                .isSameAs(consumer);
+        assertThatThrownBy(() -> queue.startConsumer(Order.class, new Recording<>(), keyed))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("picker");
+        assertThatThrownBy(() -> queue.startConsumer(Order.class, handler, keyed.withMaxAttempts(2)))
+                .isInstanceOf(IllegalStateException.class);
 
         consumer.close();
         Recording<Order> next = new Recording<>();
@@ -144,7 +158,19 @@ class ConsumingTest extends CoreFixture {
         Messaging node = node();
         consume(node, Order.class, CONSUME.withMaxConcurrency(2), message -> {});
 
-        assertThatThrownBy(() -> consume(node, Order.class, CONSUME.withMaxConcurrency(3), message -> {})).isInstanceOf(IllegalStateException.class).hasMessageContaining("maxConcurrency");
+        assertThatThrownBy(() -> consume(node, Order.class, CONSUME.withMaxConcurrency(3), message -> {}))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("maxConcurrency");
+    }
+
+    @Test
+    void aKeyedHandlerCannotJoinASourceThatIsConsumedWithoutOrder() {
+        transport.replace("needsOrderedDestination", (real, arguments) -> true);
+        Messaging node = node("default-queue=all-work");
+        consume(node, Order.class);
+
+        assertThatThrownBy(() -> consume(node, Step.class))
+                .hasMessageContaining("tidings.destination.all-work.ordered");
     }
 
     @Test
@@ -173,7 +199,8 @@ class ConsumingTest extends CoreFixture {
     void aHandlerCanCloseItsOwnConsumer() {
         Messaging node = node();
         CompletableFuture<IMessageConsumer> handle = new CompletableFuture<>();
-        handle.complete(node.queue().startConsumer(Order.class, message -> handle.get().close(), CONSUME.withMaxConcurrency(1)));
+        handle.complete(node.queue()
+                .startConsumer(Order.class, message -> handle.get().close(), CONSUME.withMaxConcurrency(1)));
 
         node.queue().enqueueBatch(orders(3));
 
@@ -184,7 +211,11 @@ class ConsumingTest extends CoreFixture {
     @Test
     void inManualModeAMessageStaysUntilAnotherThreadSettlesItAndAThrowStillRejects() {
         Messaging node = node();
-        Recording<Order> handler = consume(node, Order.class, CONSUME.withAckMode(AckMode.MANUAL), message -> assertThat(message.attempt()).isEqualTo(2));
+        Recording<Order> handler = consume(
+                node,
+                Order.class,
+                CONSUME.withAckMode(AckMode.MANUAL),
+                message -> assertThat(message.attempt()).isEqualTo(2));
         node.queue().enqueue(new Order("1"));
         eventually(() -> assertThat(handler.attempts()).containsExactly(1, 2));
         assertThat(backlog(node)).isEqualTo(1);
@@ -220,15 +251,20 @@ class ConsumingTest extends CoreFixture {
 
         pubSub.publish(new Order("ordinary"));
 
-        awaitIds(handler, pubSub.publishAsync(new Order("replayed"), SEND.withDestination("replay")).join());
-        assertThat(handler.messages().get(0).source()).isEqualTo(new Address.Topic("replay").subscription("billing-replay"));
+        awaitIds(
+                handler,
+                pubSub.publishAsync(new Order("replayed"), SEND.withDestination("replay"))
+                        .join());
+        assertThat(handler.messages().get(0).source())
+                .isEqualTo(new Address.Topic("replay").subscription("billing-replay"));
     }
 
     @Test
     void aDurableSubscriptionNeedsAServiceName() {
         transport.replace("isDurable", (real, arguments) -> true);
 
-        assertThatThrownBy(() -> node().pubSub().subscribe(Order.class, new Recording<>())).hasMessageContaining("tidings.service");
+        assertThatThrownBy(() -> node().pubSub().subscribe(Order.class, new Recording<>()))
+                .hasMessageContaining("tidings.service");
     }
 
     @Test
@@ -249,7 +285,8 @@ class ConsumingTest extends CoreFixture {
         eventually(() -> assertThat(backlog(node)).isZero());
         awaitIds(handler, ids.get(1));
         assertThat(skipped).hasValue(1);
-        assertThatThrownBy(() -> consume(node, Order.class, CONSUME.withIgnoreOthers(true), message -> {})).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> consume(node, Order.class, CONSUME.withIgnoreOthers(true), message -> {}))
+                .isInstanceOf(IllegalArgumentException.class);
     }
 
     @Test
@@ -257,18 +294,23 @@ class ConsumingTest extends CoreFixture {
         MovableClock time = new MovableClock();
         clock = time;
         Messaging node = node();
-        IMessageSubscription renamed = node.pubSub().subscribe(Order.class, new Recording<>(), CONSUME.withSubscription("old"));
-        IMessageSubscription live = node.pubSub().subscribe(Order.class, new Recording<>(), CONSUME.withSubscription("new"));
+        IMessageSubscription renamed =
+                node.pubSub().subscribe(Order.class, new Recording<>(), CONSUME.withSubscription("old"));
+        IMessageSubscription live =
+                node.pubSub().subscribe(Order.class, new Recording<>(), CONSUME.withSubscription("new"));
         renamed.close();
         node.pubSub().publish(new Order("1"));
 
         time.advance(Duration.ofDays(2));
 
         Duration idle = Duration.ofDays(2);
-        assertThat(node.admin().idleSubscriptions(Duration.ofDays(1))).containsExactly(new SourceStatus(renamed.source(), 1, idle, 0, idle));
+        assertThat(node.admin().idleSubscriptions(Duration.ofDays(1)))
+                .containsExactly(new SourceStatus(renamed.source(), 1, idle, 0, idle));
         assertThat(node.admin().idleSubscriptions(Duration.ofDays(3))).isEmpty();
-        assertThatThrownBy(() -> node.admin().deleteSubscription(live.source())).isInstanceOf(IllegalStateException.class);
-        assertThatThrownBy(() -> node.admin().moveBacklog(renamed.source(), new Address.Queue("misspelt"))).isInstanceOf(DestinationNotFoundException.class);
+        assertThatThrownBy(() -> node.admin().deleteSubscription(live.source()))
+                .isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> node.admin().moveBacklog(renamed.source(), new Address.Queue("misspelt")))
+                .isInstanceOf(DestinationNotFoundException.class);
     }
 
     @Test

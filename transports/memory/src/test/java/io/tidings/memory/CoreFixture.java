@@ -36,9 +36,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-
 import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterEach;
 
 /** Runs the real core on one memory broker, for the behaviour that does not depend on the transport. */
 abstract class CoreFixture {
@@ -52,6 +51,7 @@ abstract class CoreFixture {
 
     /** These apply to the nodes that are made afterwards. */
     MessagingSetup setup = new MessagingSetup();
+
     AlteredMemory transport = new AlteredMemory();
     Clock clock = Clock.systemUTC();
     IMessageObserver observer = IMessageObserver.NONE;
@@ -103,11 +103,15 @@ abstract class CoreFixture {
 
     /** Stores a message as a sender in another language would. Headers are names and values in turn. */
     static void sendForeign(Messaging node, Address destination, String body, String... headers) {
-        Map<String, String> all = new HashMap<>(Map.of(MessageHeaders.ID, UUID.randomUUID().toString()));
+        Map<String, String> all =
+                new HashMap<>(Map.of(MessageHeaders.ID, UUID.randomUUID().toString()));
         for (int i = 0; i < headers.length; i += 2) {
             all.put(headers[i], headers[i + 1]);
         }
-        node.connections().get(0).transport().send(destination, List.of(OutgoingMessage.of(new Envelope(all, body.getBytes(UTF_8)))));
+        node.connections()
+                .get(0)
+                .transport()
+                .send(destination, List.of(OutgoingMessage.of(new Envelope(all, body.getBytes(UTF_8)))));
     }
 
     static List<Order> orders(int count) {
@@ -115,7 +119,8 @@ abstract class CoreFixture {
     }
 
     static DeadLetter awaitDeadLetter(Messaging node) {
-        eventually(() -> assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(1));
+        eventually(() ->
+                assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(1));
         return node.deadLetters().list(DeadLetterQuery.all()).get(0);
     }
 

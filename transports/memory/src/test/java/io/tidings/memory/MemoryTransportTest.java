@@ -196,7 +196,8 @@ class MemoryTransportTest {
         PlainTransaction committed = transactions.begin(() -> send(QUEUE, "committed"));
         transactions.begin(() -> send(QUEUE, "rolled back")).rollBack();
         send(QUEUE, "plain");
-        assertThatThrownBy(() -> transactions.begin(() -> send(QUEUE, "no room"))).hasMessageContaining("is full");
+        assertThatThrownBy(() -> transactions.begin(() -> send(QUEUE, "no room")))
+                .hasMessageContaining("is full");
 
         committed.commit();
 
@@ -207,7 +208,8 @@ class MemoryTransportTest {
     void aSendInATransactionCreatesItsQueueOnlyIfTheTopologyAllows() {
         Address.Queue missing = new Address.Queue("missing");
         start("topology=none");
-        assertThatThrownBy(() -> transactions.begin(() -> send(missing, "a"))).isInstanceOf(DestinationNotFoundException.class);
+        assertThatThrownBy(() -> transactions.begin(() -> send(missing, "a")))
+                .isInstanceOf(DestinationNotFoundException.class);
         transport.close();
 
         start();
@@ -223,10 +225,10 @@ class MemoryTransportTest {
         start();
         send(QUEUE, "committed", "rolled back");
         List<Delivery> held = receive();
-        PlainTransaction committed =
-                transactions.begin(() -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
-        PlainTransaction rolledBack =
-                transactions.begin(() -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
+        PlainTransaction committed = transactions.begin(
+                () -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
+        PlainTransaction rolledBack = transactions.begin(
+                () -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
         receiver.close();
         receiver = transport.openReceiver(DestinationDeclaration.of(QUEUE));
         assertThat(receive()).isEmpty();
@@ -244,10 +246,13 @@ class MemoryTransportTest {
         String kept = schedule("cancel rolled back");
         String cancelled = schedule("cancelled");
         transactions.begin(() -> assertThat(transport.cancel(kept)).isTrue()).rollBack();
-        transactions.begin(() -> assertThat(transport.cancel(cancelled)).isTrue()).commit();
+        transactions
+                .begin(() -> assertThat(transport.cancel(cancelled)).isTrue())
+                .commit();
         transactions.begin(() -> schedule("rolled back")).rollBack();
         transactions.begin(() -> schedule("committed")).commit();
-        transactions.begin(() -> assertThat(transport.cancel(schedule("scheduled and cancelled")))
+        transactions
+                .begin(() -> assertThat(transport.cancel(schedule("scheduled and cancelled")))
                         .isTrue())
                 .commit();
 

@@ -37,8 +37,11 @@ class OutageTest extends CoreFixture {
         refuse("connect");
         IQueue queue = node("connect-wait-timeout=200ms").queue();
 
-        assertThatThrownBy(() -> queue.enqueue(new Order("1"))).isInstanceOf(TransportUnavailableException.class).hasMessageContaining("connection refused");
-        assertThatThrownBy(queue.enqueueAsync(new Order("2"))::join).hasCauseInstanceOf(TransportUnavailableException.class);
+        assertThatThrownBy(() -> queue.enqueue(new Order("1")))
+                .isInstanceOf(TransportUnavailableException.class)
+                .hasMessageContaining("connection refused");
+        assertThatThrownBy(queue.enqueueAsync(new Order("2"))::join)
+                .hasCauseInstanceOf(TransportUnavailableException.class);
     }
 
     @Test
@@ -46,7 +49,8 @@ class OutageTest extends CoreFixture {
         refuse("send");
         IQueue queue = node("connect-wait-timeout=200ms").queue();
 
-        assertThatThrownBy(() -> inBackground(() -> queue.enqueue(new Order("1"))).get(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+        assertThatThrownBy(() ->
+                        inBackground(() -> queue.enqueue(new Order("1"))).get(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .hasCauseInstanceOf(TransportUnavailableException.class);
     }
 
@@ -55,10 +59,12 @@ class OutageTest extends CoreFixture {
         refuse("connect");
         Messaging node = node("reconnect.max-attempts=3");
 
-        eventually(() -> assertThat(node.connections().get(0).connector().problem()).contains("reconnect.max-attempts"));
+        eventually(() ->
+                assertThat(node.connections().get(0).connector().problem()).contains("reconnect.max-attempts"));
 
         assertThat(refusals).hasValue(3);
-        assertThatThrownBy(() -> node.queue().enqueue(new Order("1"))).isInstanceOf(TransportUnavailableException.class);
+        assertThatThrownBy(() -> node.queue().enqueue(new Order("1")))
+                .isInstanceOf(TransportUnavailableException.class);
     }
 
     @Test
@@ -98,7 +104,8 @@ class OutageTest extends CoreFixture {
         node.close();
 
         assertThatThrownBy(() -> node.queue().enqueue(new Order("1"))).isInstanceOf(MessagingException.class);
-        assertThatThrownBy(() -> node.queue().enqueueAsync(new Order("1")).join()).hasCauseInstanceOf(MessagingException.class);
+        assertThatThrownBy(() -> node.queue().enqueueAsync(new Order("1")).join())
+                .hasCauseInstanceOf(MessagingException.class);
         assertThatThrownBy(() -> node.queue().receive(Order.class)).isInstanceOf(MessagingException.class);
         assertThatThrownBy(() -> consume(node, Order.class)).isInstanceOf(IllegalStateException.class);
         eventually(() -> assertThat(threads).noneMatch(Thread::isAlive));

@@ -8,25 +8,25 @@ import java.util.function.Supplier;
 
 /** Keeps a {@link PlainTransaction} for each thread. */
 final class PlainTransactions implements ITransactionControl {
-    private final ThreadLocal<ITransaction> current = new ThreadLocal<>();
+    private static final ThreadLocal<ITransaction> CURRENT = new ThreadLocal<>();
 
     @Override
     public Optional<ITransaction> current() {
-        return Optional.ofNullable(current.get());
+        return Optional.ofNullable(CURRENT.get());
     }
 
     @Override
     public void inNewTransaction(IWork work) throws Exception {
         PlainTransaction transaction = new PlainTransaction();
-        current.set(transaction);
+        CURRENT.set(transaction);
         try {
             work.run();
         } catch (Throwable failure) {
-            current.remove();
+            CURRENT.remove();
             transaction.rollBack();
             throw failure;
         }
-        current.remove();
+        CURRENT.remove();
         transaction.commit();
     }
 
@@ -45,12 +45,12 @@ final class PlainTransactions implements ITransactionControl {
     }
 
     private <T> T with(ITransaction transaction, Supplier<T> work) {
-        ITransaction suspended = current.get();
-        current.set(transaction);
+        ITransaction suspended = CURRENT.get();
+        CURRENT.set(transaction);
         try {
             return work.get();
         } finally {
-            current.set(suspended);
+            CURRENT.set(suspended);
         }
     }
 }

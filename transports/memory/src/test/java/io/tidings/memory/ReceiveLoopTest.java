@@ -35,7 +35,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -115,7 +114,10 @@ class ReceiveLoopTest extends CoreFixture {
         // One array serves as every body.
         Envelope large = new Envelope(Map.of(MessageHeaders.ID, "large"), new byte[1 << 20]);
         AtomicInteger mostHeld = new AtomicInteger();
-        node.queue().startConsumer(message -> mostHeld.accumulateAndGet(status(node).held(), Math::max), CONSUME.withSource("order"));
+        node.queue()
+                .startConsumer(
+                        message -> mostHeld.accumulateAndGet(status(node).held(), Math::max),
+                        CONSUME.withSource("order"));
 
         node.connections().get(0).transport().send(ORDERS, Collections.nCopies(600, OutgoingMessage.of(large)));
 
@@ -200,17 +202,22 @@ class ReceiveLoopTest extends CoreFixture {
             if (Math.floorMod(Objects.hash(step, message.attempt()), 5) == 0) {
                 message.reject();
             } else {
-                done.computeIfAbsent(step.key(), key -> new CopyOnWriteArrayList<>()).add(step.number());
+                done.computeIfAbsent(step.key(), key -> new CopyOnWriteArrayList<>())
+                        .add(step.number());
             }
         };
         Messaging steady = node();
-        Address.Source source = steady.queue().startConsumer(Step.class, handler).source();
+        Address.Source source =
+                steady.queue().startConsumer(Step.class, handler).source();
 
         for (int round = 0; round < 20; round++) {
             try (Messaging passing = node()) {
                 passing.queue().startConsumer(Step.class, handler);
                 int first = round * 100;
-                passing.queue().enqueueBatch(IntStream.range(first, first + 100).mapToObj(i -> new Step("k" + i % 20, i / 20)).toList());
+                passing.queue()
+                        .enqueueBatch(IntStream.range(first, first + 100)
+                                .mapToObj(i -> new Step("k" + i % 20, i / 20))
+                                .toList());
                 if (random.nextBoolean()) {
                     steady.admin().pause(source);
                     steady.admin().resume(source);
@@ -219,7 +226,9 @@ class ReceiveLoopTest extends CoreFixture {
         }
 
         eventually(() -> assertThat(backlog(steady)).isZero());
-        assertThat(done.values()).hasSize(20).containsOnly(IntStream.range(0, 100).boxed().toList());
+        assertThat(done.values())
+                .hasSize(20)
+                .containsOnly(IntStream.range(0, 100).boxed().toList());
     }
 
     @Test

@@ -18,11 +18,18 @@ import org.junit.jupiter.api.Test;
 class RequestReplyTest extends CoreFixture {
     @Test
     void concurrentRequestsFromTwoReplicasEachGetTheirOwnAnswer() {
-        consume(node(), Order.class, CONSUME, message -> message.reply(message.body().id()));
-        List<IQueue> replicas = List.of(node("service=shop").queue(), node("service=shop").queue());
+        consume(
+                node(),
+                Order.class,
+                CONSUME,
+                message -> message.reply(message.body().id()));
+        List<IQueue> replicas =
+                List.of(node("service=shop").queue(), node("service=shop").queue());
 
         IntStream.range(0, 20)
-                .mapToObj(i -> inBackground(() -> assertThat(replicas.get(i % 2).request(new Order("o" + i), String.class)).isEqualTo("o" + i)))
+                .mapToObj(i ->
+                        inBackground(() -> assertThat(replicas.get(i % 2).request(new Order("o" + i), String.class))
+                                .isEqualTo("o" + i)))
                 .toList()
                 .forEach(CompletableFuture::join);
     }
@@ -48,8 +55,12 @@ class RequestReplyTest extends CoreFixture {
             }
         });
 
-        assertThatThrownBy(() -> node.queue().request(new Order("silent"), int.class)).isInstanceOf(RequestReplyException.class).hasMessageContaining("returned no answer");
-        assertThatThrownBy(() -> node.queue().request(new Order("wrong"), int.class)).isInstanceOf(RequestReplyException.class).hasMessageContaining("cannot be read");
+        assertThatThrownBy(() -> node.queue().request(new Order("silent"), int.class))
+                .isInstanceOf(RequestReplyException.class)
+                .hasMessageContaining("returned no answer");
+        assertThatThrownBy(() -> node.queue().request(new Order("wrong"), int.class))
+                .isInstanceOf(RequestReplyException.class)
+                .hasMessageContaining("cannot be read");
     }
 
     @Test
@@ -57,7 +68,10 @@ class RequestReplyTest extends CoreFixture {
         Messaging node = node();
         consume(node, Order.class, CONSUME, message -> message.reply(42));
 
-        transactions.begin(() -> assertThat(node.queue().request(new Order("1"), int.class)).isEqualTo(42)).rollBack();
+        transactions
+                .begin(() -> assertThat(node.queue().request(new Order("1"), int.class))
+                        .isEqualTo(42))
+                .rollBack();
     }
 
     @Test
@@ -75,13 +89,15 @@ class RequestReplyTest extends CoreFixture {
     @Test
     void shutdownEndsAWaitingRequestAndLeavesNoSubscriptionBehind() {
         Messaging node = node();
-        CompletableFuture<Void> waiting = inBackground(() -> node.queue().request(new Order("1"), String.class, Duration.ofHours(1)));
+        CompletableFuture<Void> waiting =
+                inBackground(() -> node.queue().request(new Order("1"), String.class, Duration.ofHours(1)));
         eventually(() -> assertThat(backlog(node)).isEqualTo(1));
 
         node.close();
 
         assertThatThrownBy(waiting::join).hasCauseInstanceOf(RequestReplyException.class);
-        assertThatThrownBy(() -> node.queue().request(new Order("2"), String.class)).isInstanceOf(RequestReplyException.class);
+        assertThatThrownBy(() -> node.queue().request(new Order("2"), String.class))
+                .isInstanceOf(RequestReplyException.class);
         assertThat(node().admin().sources()).extracting(SourceStatus::source).containsExactly(ORDERS);
     }
 }

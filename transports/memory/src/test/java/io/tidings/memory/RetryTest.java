@@ -19,7 +19,9 @@ import io.tidings.core.host.IMessageObserver;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.ISupportsDeadLetter;
 import io.tidings.spi.Redelivery;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -27,9 +29,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
-import java.io.EOFException;
-import java.io.UncheckedIOException;
 
 class RetryTest extends CoreFixture {
     private static final Exception FAILURE = new IOException("out of stock");
@@ -60,9 +59,11 @@ class RetryTest extends CoreFixture {
                 consume(node, Order.class, CONSUME.withSource("own").withMaxAttempts(2), throwing(FAILURE)),
                 consume(node, Order.class, CONSUME.withSource("configured").withMaxAttempts(2), throwing(FAILURE)));
 
-        Stream.of("policy", "own", "configured").forEach(queue -> node.queue().enqueue(new Order("1"), SEND.withDestination(queue)));
+        Stream.of("policy", "own", "configured")
+                .forEach(queue -> node.queue().enqueue(new Order("1"), SEND.withDestination(queue)));
 
-        eventually(() -> assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(3));
+        eventually(() ->
+                assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(3));
         assertThat(handlers).extracting(handler -> handler.ids().size()).containsExactly(5, 2, 3);
     }
 
@@ -71,8 +72,14 @@ class RetryTest extends CoreFixture {
         List<Duration> waits = recordWaitsWithoutWaiting();
         setup.retry(policy -> policy.withMaxAttempts(4).withBackoff(attempt -> Duration.ofMinutes(60 / (3 - attempt))));
         Messaging node = node();
-        consume(node, Order.class, CONSUME, message -> message.reject(
-                message.attempt() == 2 ? RejectOptions.defaults().withRedeliveryDelay(Duration.ofDays(3)) : RejectOptions.defaults()));
+        consume(
+                node,
+                Order.class,
+                CONSUME,
+                message -> message.reject(
+                        message.attempt() == 2
+                                ? RejectOptions.defaults().withRedeliveryDelay(Duration.ofDays(3))
+                                : RejectOptions.defaults()));
 
         node.queue().enqueue(new Order("1"));
 
@@ -84,7 +91,12 @@ class RetryTest extends CoreFixture {
     @Test
     void aTerminalRejectionParksAtOnceWithItsReason() {
         Messaging node = node();
-        Recording<Order> handler = consume(node, Order.class, CONSUME, message -> message.reject(RejectOptions.defaults().withTerminal(true).withReason("validation")));
+        Recording<Order> handler = consume(
+                node,
+                Order.class,
+                CONSUME,
+                message -> message.reject(
+                        RejectOptions.defaults().withTerminal(true).withReason("validation")));
 
         node.queue().enqueue(new Order("1"));
 
@@ -95,7 +107,8 @@ class RetryTest extends CoreFixture {
     @Test
     void aListedExceptionParksAtOnceAlsoAsASubclassOrACause() {
         Messaging node = node("retry.non-retryable= java.lang.ArithmeticException , java.io.IOException");
-        Recording<Order> handler = consume(node, Order.class, CONSUME, throwing(new UncheckedIOException(new EOFException())));
+        Recording<Order> handler =
+                consume(node, Order.class, CONSUME, throwing(new UncheckedIOException(new EOFException())));
 
         node.queue().enqueue(new Order("1"));
 
@@ -110,7 +123,8 @@ class RetryTest extends CoreFixture {
         node.queue().enqueue(new Order("1"));
         IReceivedMessage<Order> message = node.queue().receive(Order.class).orElseThrow();
 
-        assertThatThrownBy(() -> message.reject(RejectOptions.defaults().withRedeliveryDelay(Duration.ofHours(13)))).hasMessageContaining("tidings.store.datasource");
+        assertThatThrownBy(() -> message.reject(RejectOptions.defaults().withRedeliveryDelay(Duration.ofHours(13))))
+                .hasMessageContaining("tidings.store.datasource");
 
         message.complete();
         assertThat(backlog(node)).isZero();
@@ -182,7 +196,9 @@ class RetryTest extends CoreFixture {
 
         eventually(() -> {
             time.advance(Duration.ofSeconds(1));
-            assertThat(node.deadLetters().list(DeadLetterQuery.all())).extracting(DeadLetter::messageId).containsExactly(id);
+            assertThat(node.deadLetters().list(DeadLetterQuery.all()))
+                    .extracting(DeadLetter::messageId)
+                    .containsExactly(id);
         });
     }
 
@@ -208,7 +224,8 @@ class RetryTest extends CoreFixture {
         Messaging node = node();
 
         for (Exception failure : List.of(circular, broken, deep)) {
-            try (IMessageConsumer unused = node.queue().startConsumer(Order.class, throwing(failure), CONSUME.withMaxAttempts(2))) {
+            try (IMessageConsumer unused =
+                    node.queue().startConsumer(Order.class, throwing(failure), CONSUME.withMaxAttempts(2))) {
                 node.queue().enqueue(new Order("1"));
                 DeadLetter letter = awaitDeadLetter(node);
                 assertThat(letter.reason()).startsWith("max-attempts").doesNotContain("\n", "\0", "\uD83D");
@@ -225,16 +242,28 @@ class RetryTest extends CoreFixture {
         Messaging node = node();
         Recording<Order> handler = consume(node, Order.class, CONSUME, message -> message.reply("answer"));
 
-        sendForeign(node, ORDERS, "{\"id\":\"1\"}",
-                MessageHeaders.ATTEMPTS, "-5", MessageHeaders.UNMATCHED, "99999999999999", MessageHeaders.PRIORITY, "high",
-                MessageHeaders.REPLY_TO, "payments", MessageHeaders.CORRELATION_ID, "c".repeat(100_000));
+        sendForeign(
+                node,
+                ORDERS,
+                "{\"id\":\"1\"}",
+                MessageHeaders.ATTEMPTS,
+                "-5",
+                MessageHeaders.UNMATCHED,
+                "99999999999999",
+                MessageHeaders.PRIORITY,
+                "high",
+                MessageHeaders.REPLY_TO,
+                "payments",
+                MessageHeaders.CORRELATION_ID,
+                "c".repeat(100_000));
         sendForeign(node, ORDERS, "{\"id\":\"2\"}", MessageHeaders.REPLY_TO, "tidings.replies.\0");
         sendForeign(node, ORDERS, "{\"id\":\"3\"}", MessageHeaders.DEADLINE, "tomorrow");
 
         assertThat(awaitDeadLetter(node).reason()).startsWith("unreadable").contains(MessageHeaders.DEADLINE);
         eventually(() -> assertThat(status(node).completed()).isEqualTo(2));
         assertThat(handler.attempts()).containsExactly(1, 1);
-        assertThat(node.connections().get(0).destinations().isInPlace(new Address.Topic("payments"))).isFalse();
+        assertThat(node.connections().get(0).destinations().isInPlace(new Address.Topic("payments")))
+                .isFalse();
     }
 
     @Test
@@ -260,14 +289,21 @@ class RetryTest extends CoreFixture {
         Recording<Order> second = consume(node, Order.class, CONSUME.withSource("other"), reject);
         node.queue().enqueueBatch(orders(250));
         node.queue().enqueueBatch(orders(3), SEND.withDestination("other"));
-        eventually(() -> assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(253));
+        eventually(() ->
+                assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(253));
 
         assertThat(node.deadLetters().replayAll(DeadLetterQuery.all())).isEqualTo(253);
 
-        eventually(() -> assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(253));
-        assertThat(first.ids().stream().collect(Collectors.groupingBy(id -> id, Collectors.counting())).values()).hasSize(250).containsOnly(2L);
+        eventually(() ->
+                assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(253));
+        assertThat(first.ids().stream()
+                        .collect(Collectors.groupingBy(id -> id, Collectors.counting()))
+                        .values())
+                .hasSize(250)
+                .containsOnly(2L);
         assertThat(second.ids()).hasSize(6);
-        assertThat(node.deadLetters().deleteAll(DeadLetterQuery.all().withSource(ORDERS))).isEqualTo(250);
+        assertThat(node.deadLetters().deleteAll(DeadLetterQuery.all().withSource(ORDERS)))
+                .isEqualTo(250);
         assertThat(node.deadLetters().count(DeadLetterQuery.all())).isEqualTo(3);
     }
 

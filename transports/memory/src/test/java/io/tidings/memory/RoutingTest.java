@@ -59,14 +59,19 @@ class RoutingTest extends CoreFixture {
         String id = queue.enqueue(new Charge("1"), SEND.withDestination("override"));
 
         assertThat(queue.receive(Charge.class, AT_ONCE)).isEmpty();
-        assertThat(queue.receive(Charge.class, AT_ONCE.withSource("override")).orElseThrow().id()).isEqualTo(id);
+        assertThat(queue.receive(Charge.class, AT_ONCE.withSource("override"))
+                        .orElseThrow()
+                        .id())
+                .isEqualTo(id);
     }
 
     @Test
     void configurationWinsOverCodeAndQueuesAndTopicsAreRoutedApart() {
         setup.mapQueue("in-code", Charge.class).defaultTopic("in-code");
 
-        IMessageRouter router = deploy("route." + Charge.class.getCanonicalName() + ".queue= configured ", "default-topic=all-events").router();
+        IMessageRouter router = deploy(
+                        "route." + Charge.class.getCanonicalName() + ".queue= configured ", "default-topic=all-events")
+                .router();
 
         assertThat(router.queueOf(Charge.class).name()).isEqualTo("configured");
         assertThat(router.topicOf(Charge.class).name()).isEqualTo("annotated-events");
@@ -82,9 +87,13 @@ class RoutingTest extends CoreFixture {
 
     @Test
     void supertypeRoutesThatTieFailTheDeploymentUntilTheTypeHasItsOwn() {
-        setup.mapQueue("payments", Payment.class).mapQueue("audit", Audited.class).register(Chargeback.class);
+        setup.mapQueue("payments", Payment.class)
+                .mapQueue("audit", Audited.class)
+                .register(Chargeback.class);
 
-        assertThatThrownBy(this::deploy).isInstanceOf(ConfigurationException.class).hasMessageContainingAll("Chargeback", "'payments'", "'audit'");
+        assertThatThrownBy(this::deploy)
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContainingAll("Chargeback", "'payments'", "'audit'");
 
         setup.mapQueue("disputes", Chargeback.class);
         assertThat(queueOf(Chargeback.class)).isEqualTo("disputes");
@@ -92,7 +101,8 @@ class RoutingTest extends CoreFixture {
 
     @Test
     void aRouteForAClassThatDoesNotExistOrAWireNameUsedTwiceFailsTheDeployment() {
-        assertThatThrownBy(() -> deploy("route.com.acme.Gone.queue=q")).hasMessageContaining("tidings.route.com.acme.Gone.queue");
+        assertThatThrownBy(() -> deploy("route.com.acme.Gone.queue=q"))
+                .hasMessageContaining("tidings.route.com.acme.Gone.queue");
 
         setup.register(Parcel.class, Impostor.class);
         assertThatThrownBy(this::deploy).hasMessageContainingAll("Parcel", "Impostor", "ParcelSent");
@@ -104,7 +114,12 @@ class RoutingTest extends CoreFixture {
         Recording<Parcel> handler = consume(node, Parcel.class, CONSUME.withMaxConcurrency(1), message -> {});
 
         node.queue().enqueue(new Parcel("new"));
-        sendForeign(node, node.router().queueOf(Parcel.class), "{\"id\":\"old\"}", MessageHeaders.TYPE, " old.ParcelShipped ");
+        sendForeign(
+                node,
+                node.router().queueOf(Parcel.class),
+                "{\"id\":\"old\"}",
+                MessageHeaders.TYPE,
+                " old.ParcelShipped ");
 
         eventually(() -> assertThat(handler.bodies()).containsExactly(new Parcel("new"), new Parcel("old")));
         assertThat(handler.messages().get(0).headers())
@@ -130,16 +145,22 @@ class RoutingTest extends CoreFixture {
 
     @Test
     void routesDeclareTheTopologyAndOverridesStayOutOfIt() {
-        DestinationDeclaration tuned = DestinationDeclaration.of(new Address.Queue("payments")).withProviderArgument("partitions", "6");
-        setup.mapQueue("payments", Payment.class).mapQueue("steps", Step.class).defaultTopic("all-events").declare(tuned);
+        DestinationDeclaration tuned =
+                DestinationDeclaration.of(new Address.Queue("payments")).withProviderArgument("partitions", "6");
+        setup.mapQueue("payments", Payment.class)
+                .mapQueue("steps", Step.class)
+                .defaultTopic("all-events")
+                .declare(tuned);
         Messaging node = node("destination.all-events.ordered=TRUE");
 
         node.queue().enqueue(new Order("1"), SEND.withDestination("one-off"));
 
-        assertThat(node.topology().declarations()).containsExactlyInAnyOrder(
-                tuned,
-                DestinationDeclaration.of(new Address.Queue("steps")).withOrdered(true),
-                DestinationDeclaration.of(new Address.Topic("all-events")).withOrdered(true));
+        assertThat(node.topology().declarations())
+                .containsExactlyInAnyOrder(
+                        tuned,
+                        DestinationDeclaration.of(new Address.Queue("steps")).withOrdered(true),
+                        DestinationDeclaration.of(new Address.Topic("all-events"))
+                                .withOrdered(true));
     }
 
     @Test
@@ -148,7 +169,9 @@ class RoutingTest extends CoreFixture {
         IMessageTopology topology = deploy("topology=none").topology();
 
         assertThatThrownBy(topology::validate).hasMessageContainingAll("queue 'payments'", "topic 'all-events'");
-        assertThatThrownBy(() -> node("topology=Validate")).isInstanceOf(ConfigurationException.class).hasMessageContaining("payments");
+        assertThatThrownBy(() -> node("topology=Validate"))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("payments");
 
         topology.ensure();
         Messaging node = node("topology=validate");
@@ -158,7 +181,8 @@ class RoutingTest extends CoreFixture {
 
     @Test
     void aMisspeltKeyOrAMissingTransportFailsTheDeploymentAndNamesTheRemedy() {
-        assertThatThrownBy(() -> deploy("retry.max-atempts=3")).hasMessageContainingAll("tidings.retry.max-atempts", "tidings.retry.max-attempts");
+        assertThatThrownBy(() -> deploy("retry.max-atempts=3"))
+                .hasMessageContainingAll("tidings.retry.max-atempts", "tidings.retry.max-attempts");
         assertThatThrownBy(() -> deploy("memory.capacty=3")).hasMessageContaining("tidings.memory.capacity");
         assertThatThrownBy(() -> deploy("transport=")).hasMessageContainingAll("tidings.transport", "memory");
         assertThatThrownBy(() -> deploy("transport=kafka")).hasMessageContaining("tidings-kafka");
@@ -168,12 +192,26 @@ class RoutingTest extends CoreFixture {
     @Test
     void aWrongValueFailsTheDeploymentAndNamesItsKey() {
         for (String setting : List.of(
-                "retry.max-attempts=0", "retry.initial-delay=5", "retry.non-retryable=java.lang.String", "max-message-size=big",
-                "max-message-size=0", "topology=maybe", "transactions=xa", "deduplication-window=soon", "shutdown-timeout=-1s",
-                "memory.capacity=0", "default-queue=" + "q".repeat(201), "service=" + "s".repeat(201),
-                "retry.dead-letter-destination=" + "q".repeat(201), "consumer.order.max-concurrency=many", "destination.order.ordered=maybe")) {
+                "retry.max-attempts=0",
+                "retry.initial-delay=5",
+                "retry.non-retryable=java.lang.String",
+                "max-message-size=big",
+                "max-message-size=0",
+                "topology=maybe",
+                "transactions=xa",
+                "deduplication-window=soon",
+                "shutdown-timeout=-1s",
+                "memory.capacity=0",
+                "default-queue=" + "q".repeat(201),
+                "service=" + "s".repeat(101),
+                "retry.dead-letter-destination=" + "q".repeat(201),
+                "consumer.order.max-concurrency=many",
+                "destination.order.ordered=maybe")) {
             String key = setting.substring(0, setting.indexOf('='));
-            assertThat(catchThrowable(() -> deploy(setting))).as(key).isInstanceOf(ConfigurationException.class).hasMessageContaining("tidings." + key);
+            assertThat(catchThrowable(() -> deploy(setting)))
+                    .as(key)
+                    .isInstanceOf(ConfigurationException.class)
+                    .hasMessageContaining("tidings." + key);
         }
     }
 

@@ -43,19 +43,35 @@ class SendingTest extends CoreFixture {
     void optionsArriveAsHeaders() {
         Messaging node = node();
 
-        String id = node.queue().enqueue(new Order("1"), SEND.withCorrelationId("c").withPartitionKey("k").withPriority(7).withHeader("tenant", "größe"));
+        String id = node.queue()
+                .enqueue(
+                        new Order("1"),
+                        SEND.withCorrelationId("c")
+                                .withPartitionKey("k")
+                                .withPriority(7)
+                                .withHeader("tenant", "größe"));
 
-        assertThat(node.queue().receive(Order.class).orElseThrow().headers()).contains(
-                entry(MessageHeaders.ID, id), entry(MessageHeaders.TYPE, Order.class.getName()), entry(MessageHeaders.CORRELATION_ID, "c"),
-                entry(MessageHeaders.PARTITION_KEY, "k"), entry(MessageHeaders.PRIORITY, "7"), entry("tenant", "größe"));
+        assertThat(node.queue().receive(Order.class).orElseThrow().headers())
+                .contains(
+                        entry(MessageHeaders.ID, id),
+                        entry(MessageHeaders.TYPE, Order.class.getName()),
+                        entry(MessageHeaders.CORRELATION_ID, "c"),
+                        entry(MessageHeaders.PARTITION_KEY, "k"),
+                        entry(MessageHeaders.PRIORITY, "7"),
+                        entry("tenant", "größe"));
     }
 
     @Test
     void oneInvalidMessageKeepsItsWholeBatchFromBeingStored() {
         Messaging node = node("max-message-size=1KiB");
 
-        for (Object invalid : List.of(new Blob("x".repeat(1_024)), new Unwritable(Thread.currentThread()), List.of(new Order("1")), new Step("k".repeat(201)))) {
-            assertThatThrownBy(() -> node.queue().enqueueBatch(List.of(new Order("1"), invalid))).isInstanceOf(InvalidMessageException.class);
+        for (Object invalid : List.of(
+                new Blob("x".repeat(1_024)),
+                new Unwritable(Thread.currentThread()),
+                List.of(new Order("1")),
+                new Step("k".repeat(201)))) {
+            assertThatThrownBy(() -> node.queue().enqueueBatch(List.of(new Order("1"), invalid)))
+                    .isInstanceOf(InvalidMessageException.class);
             assertThatThrownBy(() -> node.queue().enqueueAsync(invalid)).isInstanceOf(InvalidMessageException.class);
         }
 
@@ -66,8 +82,10 @@ class SendingTest extends CoreFixture {
     void aBatchPastItsLimitOrWithOneDeduplicationIdIsRefusedAndAnEmptyOneIsNot() {
         IQueue queue = node().queue();
 
-        assertThatThrownBy(() -> queue.enqueueBatch(Collections.nCopies(Limits.MAX_BATCH_SIZE + 1, new Order("1")))).hasMessageContaining("100000");
-        assertThatThrownBy(() -> queue.enqueueBatch(orders(2), SEND.withDeduplicationId("d"))).hasMessageContaining("deduplication");
+        assertThatThrownBy(() -> queue.enqueueBatch(Collections.nCopies(Limits.MAX_BATCH_SIZE + 1, new Order("1"))))
+                .hasMessageContaining("100000");
+        assertThatThrownBy(() -> queue.enqueueBatch(orders(2), SEND.withDeduplicationId("d")))
+                .hasMessageContaining("deduplication");
         assertThat(queue.enqueueBatch(List.of())).isEmpty();
     }
 
@@ -90,20 +108,23 @@ class SendingTest extends CoreFixture {
         node.queue().enqueue(new Order("uncorrelated"));
 
         eventually(() -> assertThat(followUps.messages())
-                .extracting(message -> message.body().content() + "=" + message.headers().get(MessageHeaders.CORRELATION_ID))
+                .extracting(message ->
+                        message.body().content() + "=" + message.headers().get(MessageHeaders.CORRELATION_ID))
                 .containsExactlyInAnyOrder("plain=c", "async=c", "request=c", "own=own", "next=null"));
     }
 
     @Test
     void asynchronousSendsKeepTheirOrderAndAreFlushedAtShutdown() {
         Messaging sender = node();
-        List<CompletableFuture<String>> sent = orders(2_000).stream().map(sender.queue()::enqueueAsync).toList();
+        List<CompletableFuture<String>> sent =
+                orders(2_000).stream().map(sender.queue()::enqueueAsync).toList();
 
         sender.close();
 
         Recording<Order> handler = consume(node(), Order.class, CONSUME.withMaxConcurrency(1), message -> {});
         assertThat(sent).allMatch(CompletableFuture::isDone);
-        eventually(() -> assertThat(handler.ids()).isEqualTo(sent.stream().map(CompletableFuture::join).toList()));
+        eventually(() -> assertThat(handler.ids())
+                .isEqualTo(sent.stream().map(CompletableFuture::join).toList()));
     }
 
     @Test
@@ -113,7 +134,10 @@ class SendingTest extends CoreFixture {
         IQueue queue = node("connect-wait-timeout=100ms").queue();
         byte[] megabyte = new byte[1 << 20];
 
-        List<CompletableFuture<String>> sent = Stream.generate(() -> queue.enqueueAsync(megabyte, SEND.withDestination("q"))).limit(34).toList();
+        List<CompletableFuture<String>> sent = Stream.generate(
+                        () -> queue.enqueueAsync(megabyte, SEND.withDestination("q")))
+                .limit(34)
+                .toList();
 
         assertThat(sent.subList(0, 30)).noneMatch(CompletableFuture::isDone);
         assertThatThrownBy(sent.get(33)::join).hasCauseInstanceOf(TransportUnavailableException.class);
@@ -150,7 +174,9 @@ class SendingTest extends CoreFixture {
 
         time.advance(Duration.ofHours(1).plusSeconds(59));
 
-        assertThat(Stream.generate(() -> queue.receive(Order.class, AT_ONCE)).limit(3).flatMap(Optional::stream))
+        assertThat(Stream.generate(() -> queue.receive(Order.class, AT_ONCE))
+                        .limit(3)
+                        .flatMap(Optional::stream))
                 .extracting(message -> message.body().id())
                 .containsExactly("delayed", "scheduled");
         assertThat(awaitDeadLetter(node()).reason()).isEqualTo("expired");
@@ -168,7 +194,8 @@ class SendingTest extends CoreFixture {
         eventually(() -> assertThat(handler.bodies()).containsExactly(new Order("1")));
         assertThat(node.scheduler().cancel(token)).isFalse();
         assertThatThrownBy(() -> node.scheduler().cancel("nonsense")).isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(() -> node.scheduler().schedule(new Order("2"), Instant.MAX)).hasMessageContaining("100 years");
+        assertThatThrownBy(() -> node.scheduler().schedule(new Order("2"), Instant.MAX))
+                .hasMessageContaining("100 years");
     }
 
     @Test
@@ -186,7 +213,8 @@ class SendingTest extends CoreFixture {
     void aKeyInTheOptionsAloneNeedsAnOrderedDestinationWhereTheTransportDoes() {
         transport.replace("needsOrderedDestination", (real, arguments) -> true);
 
-        assertThatThrownBy(() -> node().queue().enqueue(new Order("1"), SEND.withPartitionKey("k"))).hasMessageContaining("tidings.destination.order.ordered");
+        assertThatThrownBy(() -> node().queue().enqueue(new Order("1"), SEND.withPartitionKey("k")))
+                .hasMessageContaining("tidings.destination.order.ordered");
 
         Messaging node = node("destination.order.ordered=true");
         node.queue().enqueue(new Order("1"), SEND.withPartitionKey("k"));
