@@ -1,0 +1,20 @@
+package io.tidings.sql;
+
+import java.util.Map;
+
+import com.zaxxer.hikari.HikariConfig;
+import io.tidings.testing.services.Postgres;
+import org.hibernate.jpa.HibernatePersistenceProvider;
+
+/** The portable dialect on Hibernate, on a pool whose auto-commit is off. */
+class PortablePostgresConformanceTest extends SqlConformance {
+    PortablePostgresConformanceTest() {
+        super(pool(), new HibernatePersistenceProvider(), Map.of("tidings.sql.dialect", "portable"));
+    }
+
+    private static HikariConfig pool() {
+        HikariConfig pool = Pools.config(Postgres.shared().createDatabase());
+        pool.setAutoCommit(false);
+        return pool;
+    }
+}
