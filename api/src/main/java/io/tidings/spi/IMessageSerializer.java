@@ -10,6 +10,11 @@ public interface IMessageSerializer {
     /** Writes a body. Whatever this throws refuses the send. */
     byte[] serialize(Object message);
 
+    /** Writes a value that is known to be read as a type, such as the {@code List<Order>} that a job takes. */
+    default byte[] serialize(Object value, Type declared) {
+        return serialize(value);
+    }
+
     /** Reads a body as a type that the core has chosen. Whatever this throws parks the message, with its text as the reason. */
     Object deserialize(byte[] body, Type type);
 }

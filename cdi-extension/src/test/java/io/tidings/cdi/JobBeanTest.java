@@ -16,12 +16,6 @@ import io.tidings.jobs.JobOptions;
 import io.tidings.jobs.JobQuery;
 import io.tidings.jobs.JobState;
 import io.tidings.jobs.JobStatus;
-import java.io.IOException;
-import java.time.Duration;
-import java.time.ZoneId;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
@@ -29,6 +23,11 @@ import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.Transactional;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class JobBeanTest {
@@ -73,7 +72,8 @@ class JobBeanTest {
         application.start(OrderListing.class, Visit.class, Nightly.class);
 
         for (String id : List.of("1", "2")) {
-            JobState done = client().submit(OrderListing.class, List.of(new Order(id))).await(Application.PATIENCE);
+            JobState done =
+                    client().submit(OrderListing.class, List.of(new Order(id))).await(Application.PATIENCE);
             assertThat(done.type()).isEqualTo("orders.list");
         }
 
@@ -100,7 +100,10 @@ class JobBeanTest {
             assertThat(schedule.zone()).isEqualTo(ZoneId.of("Europe/Berlin"));
             assertThat(schedule.nextTick()).isInTheFuture();
         });
-        assertThat(scheduler.trigger(Nightly.class.getName()).await(Application.PATIENCE).status())
+        assertThat(scheduler
+                        .trigger(Nightly.class.getName())
+                        .await(Application.PATIENCE)
+                        .status())
                 .isEqualTo(JobStatus.SUCCEEDED);
     }
 
@@ -134,7 +137,10 @@ class JobBeanTest {
     void aTransactionalJobsWorkCommitsWithItsSuccessAlone() throws Exception {
         application.withJta().start(Note.class, FailingOnce.class);
 
-        assertThat(client().submit(FailingOnce.class).await(Application.PATIENCE).failedAttempts()).isEqualTo(1);
+        assertThat(client().submit(FailingOnce.class)
+                        .await(Application.PATIENCE)
+                        .failedAttempts())
+                .isEqualTo(1);
 
         assertThat(application.awaitEntries(1)).containsExactly("from attempt 2");
         assertThat(application.get(IJobMonitor.class).count(JobQuery.all())).isEqualTo(2);
@@ -142,8 +148,10 @@ class JobBeanTest {
 
     @Test
     void submittingAndCancellingFollowTheCallersTransaction() throws Exception {
-        TransactionManager transactions = application.withJta().start(Note.class).get(TransactionManager.class);
-        JobHandle later = client().submit(Note.class, "later", JobOptions.defaults().withDelay(Duration.ofHours(1)));
+        TransactionManager transactions =
+                application.withJta().start(Note.class).get(TransactionManager.class);
+        JobHandle later =
+                client().submit(Note.class, "later", JobOptions.defaults().withDelay(Duration.ofHours(1)));
 
         transactions.begin();
         JobHandle rolledBack = client().submit(Note.class, "rolled back");

@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tidings.InvalidMessageException;
 import io.tidings.Limits;
 import io.tidings.core.send.Codec;
-import java.lang.reflect.ParameterizedType;
+import io.tidings.jobs.IJob;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.type.TypeFactory;
 
 /** Turns a job's arguments into text that any database keeps unchanged, and back. */
 final class Arguments {
@@ -19,30 +22,27 @@ final class Arguments {
     private static final String BINARY = "base64:";
 
     private final Codec codec;
-    private final JobTypes types;
+    private final Map<Class<?>, Type> declaredTypes = new ConcurrentHashMap<>();
 
-    Arguments(Codec codec, JobTypes types) {
+    Arguments(Codec codec, List<JobDefinition> beans) {
         this.codec = codec;
-        this.types = types;
+        beans.forEach(job -> declaredTypes.put(job.bean(), job.argumentType()));
     }
 
-    String write(String typeName, @Nullable Object arguments) {
-        JobDefinition job = types.type(typeName).map(JobType::definition).orElse(null);
-        if (arguments == null) {
-            if (job != null && job.takesArguments()) {
-                throw new InvalidMessageException("The job '" + typeName + "' takes a "
-                        + job.argumentType().getTypeName() + ", but its arguments are null.");
-            }
+    String write(Class<? extends IJob<?>> job, @Nullable Object arguments) {
+        Type declared = declaredTypes.computeIfAbsent(job, Arguments::declaredType);
+        if (declared.equals(Void.class)) {
             return "";
         }
-        byte[] bytes = codec.write(arguments);
+        if (arguments == null) {
+            throw new InvalidMessageException(
+                    job.getName() + " takes a " + declared.getTypeName() + ", but the arguments are null.");
+        }
+        byte[] bytes = codec.write(arguments, declared);
         if (bytes.length > Limits.MAX_JOB_ARGUMENT_BYTES) {
             throw new InvalidMessageException(
-                    "The arguments of the job '" + typeName + "' take " + bytes.length + " bytes; the limit is "
+                    "The arguments for " + job.getName() + " take " + bytes.length + " bytes; the limit is "
                             + Limits.MAX_JOB_ARGUMENT_BYTES + ". Store the data elsewhere, and pass its key.");
-        }
-        if (job != null) {
-            checkSubtype(typeName, arguments, bytes, job.argumentType());
         }
         String text = new String(bytes, UTF_8);
         boolean plain = text.indexOf(0) < 0 && text.indexOf(0xFFFD) < 0 && !text.startsWith(BINARY);
@@ -62,17 +62,12 @@ final class Arguments {
                 job.argumentType());
     }
 
-    /** Arguments are read as the type that the job declares, which would silently strip a subclass of what it adds. */
-    private void checkSubtype(String typeName, Object arguments, byte[] bytes, Type declared) {
-        Type raw = declared instanceof ParameterizedType generic ? generic.getRawType() : declared;
-        if (raw.equals(arguments.getClass()) || arguments instanceof Collection || arguments instanceof Map) {
-            return;
-        }
-        Class<?> read = codec.read(bytes, declared).getClass();
-        if (!read.isInstance(arguments) || (read != arguments.getClass() && !read.isEnum())) {
-            throw new InvalidMessageException("The arguments of the job '" + typeName + "' are a "
-                    + arguments.getClass().getName() + ", but would reach it as a " + read.getName()
-                    + ". Pass the type that the job declares.");
-        }
+    /** For a job that only other nodes have as a bean. */
+    private static Type declaredType(Class<?> job) {
+        JavaType type = TypeFactory.createDefaultInstance()
+                .constructType(job)
+                .findSuperType(IJob.class)
+                .containedTypeOrUnknown(0);
+        return type.hasGenericTypes() ? type : type.getRawClass();
     }
 }

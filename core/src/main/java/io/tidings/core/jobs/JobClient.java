@@ -63,7 +63,7 @@ final class JobClient implements IJobClient {
                 .map(value -> new NewJob(
                         options.id().orElseGet(MessageIds::next),
                         name,
-                        arguments.write(name, value),
+                        arguments.write(type, value),
                         null,
                         options.runAt().orElse(null),
                         options.delay()))

@@ -58,7 +58,7 @@ final class JobScheduler implements IJobScheduler {
         String own = undeclared(name);
         Ticks ticks = new Ticks(cron, zone);
         String typeName = types.nameOf(type);
-        JobSchedule saved = define(own, ticks, typeName, arguments.write(typeName, value), false);
+        JobSchedule saved = define(own, ticks, typeName, arguments.write(type, value), false);
         onChange.run();
         return saved;
     }

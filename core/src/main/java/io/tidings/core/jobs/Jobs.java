@@ -40,7 +40,7 @@ public final class Jobs {
         RunningJobs running = new RunningJobs();
         JobWatch watch = new JobWatch(store, running, environment.settings());
         types = new JobTypes(definitions, environment.settings(), defaultAttempts);
-        Arguments arguments = new Arguments(codec, types);
+        Arguments arguments = new Arguments(codec, definitions);
         monitor = new JobMonitor(store, watch::lookSoon);
         client = new JobClient(store, types, arguments, monitor);
         scheduler = new JobScheduler(store, types, arguments, monitor, watch::lookSoon);

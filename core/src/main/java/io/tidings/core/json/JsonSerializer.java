@@ -18,7 +18,7 @@ public final class JsonSerializer implements IMessageSerializer {
     private final JsonMapper mapper = Mapping.newMapper();
     private final Comparison comparison = new Comparison(mapper);
     private final Map<Type, BodyReader> readers = new ConcurrentHashMap<>();
-    private final Map<Class<?>, BodyWriter> writers = new ConcurrentHashMap<>();
+    private final Map<Type, BodyWriter> writers = new ConcurrentHashMap<>();
 
     @Override
     public String contentType() {
@@ -27,7 +27,12 @@ public final class JsonSerializer implements IMessageSerializer {
 
     @Override
     public byte[] serialize(Object message) {
-        Class<?> type = message instanceof Enum<?> constant ? constant.getDeclaringClass() : message.getClass();
+        return serialize(
+                message, message instanceof Enum<?> constant ? constant.getDeclaringClass() : message.getClass());
+    }
+
+    @Override
+    public byte[] serialize(Object message, Type type) {
         BodyWriter writer;
         byte[] body;
         try {
@@ -52,7 +57,7 @@ public final class JsonSerializer implements IMessageSerializer {
         }
     }
 
-    private void checkComesBack(Object message, Class<?> type, byte[] body) {
+    private void checkComesBack(Object message, Type type, byte[] body) {
         String difference;
         try {
             difference = comparison.firstDifference(message, reader(type).read(body));
@@ -69,17 +74,18 @@ public final class JsonSerializer implements IMessageSerializer {
         return reader != null ? reader : readers.computeIfAbsent(type, t -> new BodyReader(mapper, t));
     }
 
-    private BodyWriter writer(Class<?> type) {
+    private BodyWriter writer(Type type) {
         BodyWriter writer = writers.get(type);
         return writer != null
                 ? writer
                 : writers.computeIfAbsent(
                         type,
                         t -> new BodyWriter(
-                                mapper.writerFor(t), LosslessTypes.includes(mapper.constructType(t), mapper)));
+                                mapper.writerFor(mapper.constructType(t)),
+                                LosslessTypes.includes(mapper.constructType(t), mapper)));
     }
 
-    private static InvalidMessageException unsendable(Class<?> type, String reason, @Nullable Throwable cause) {
+    private static InvalidMessageException unsendable(Type type, String reason, @Nullable Throwable cause) {
         return new InvalidMessageException("This " + type.getTypeName() + " cannot be sent as JSON: " + reason, cause);
     }
 

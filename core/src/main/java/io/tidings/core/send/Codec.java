@@ -34,13 +34,18 @@ public final class Codec {
         }
     }
 
-    public byte[] write(Object message) {
+    byte[] write(Object message) {
+        return write(message, null);
+    }
+
+    /** @param declared the type as which it will be read, where the writer knows that */
+    public byte[] write(Object message, @Nullable Type declared) {
         if (message instanceof byte[] raw) {
             return raw.clone();
         }
         IMessageSerializer writer = serializer();
         try {
-            return writer.serialize(message);
+            return declared == null ? writer.serialize(message) : writer.serialize(message, declared);
         } catch (InvalidMessageException e) {
             throw e;
         } catch (RuntimeException | StackOverflowError e) {

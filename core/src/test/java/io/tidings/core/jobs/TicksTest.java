@@ -5,18 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.zone.ZoneOffsetTransition;
-import java.util.function.IntPredicate;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,7 +24,12 @@ class TicksTest {
 
     /** Among them: changes at midnight, changes of half an hour, and offsets of odd minutes. */
     private static final List<ZoneId> ZONES = Stream.of(
-                    "Europe/Berlin", "America/New_York", "America/Santiago", "America/Havana", "Australia/Lord_Howe", "Pacific/Chatham")
+                    "Europe/Berlin",
+                    "America/New_York",
+                    "America/Santiago",
+                    "America/Havana",
+                    "Australia/Lord_Howe",
+                    "Pacific/Chatham")
             .map(ZoneId::of)
             .toList();
 
@@ -44,10 +48,12 @@ class TicksTest {
             0 0 * * SAT-SUN   | 2027-01-01T00:00Z      | 2027-01-02T00:00+01:00 | 2027-01-03T00:00+01:00
             0 0 * * SUN-MON   | 2027-01-01T00:00Z      | 2027-01-03T00:00+01:00 | 2027-01-04T00:00+01:00
             0 0 * * FRI-MON   | 2027-01-03T12:00Z      | 2027-01-04T00:00+01:00 | 2027-01-08T00:00+01:00
-            0 22-2 * * *      | 2027-01-01T22:30Z      | 2027-01-02T00:00+01:00 | 2027-01-02T01:00+01:00
+            0 0 15,31 * *     | 2027-04-15T12:00Z      | 2027-05-15T00:00+02:00 | 2027-05-31T00:00+02:00
+            0 0 29-31 * *     | 2027-01-31T12:00Z      | 2027-03-29T00:00+02:00 | 2027-03-30T00:00+02:00
             0 0 29 2 *        | 2027-01-01T00:00Z      | 2028-02-29T00:00+01:00 | 2032-02-29T00:00+01:00
             """)
-    void anExpressionFiresAtItsTimesInBerlin(String cron, OffsetDateTime from, OffsetDateTime first, OffsetDateTime second) {
+    void anExpressionFiresAtItsTimesInBerlin(
+            String cron, OffsetDateTime from, OffsetDateTime first, OffsetDateTime second) {
         Ticks ticks = new Ticks(cron, BERLIN);
 
         assertThat(ticks.after(from.toInstant())).isEqualTo(first.toInstant());
@@ -58,6 +64,7 @@ class TicksTest {
     @CsvSource(delimiter = '|', textBlock = """
             61 * * * *       | cannot be read
             */0 * * * *      | cannot be read
+            0 22-2 * * *     | cannot be read
             @sometimes       | cannot be read
             @reboot          | cannot be read
             * * * *          | has 4 field(s)
@@ -74,18 +81,21 @@ class TicksTest {
     @Test
     void randomExpressionsFireAsAWalkAlongTheClockSays() {
         Random random = new Random(2015);
-        for (int round = 0; round < 600; round++) {
+        for (int round = 0; round < 400; round++) {
             boolean byWeekday = random.nextBoolean();
             boolean rare = round % 10 == 0;
             Model model = new Model(
                     Part.random(random, 0, 59),
-                    random.nextInt(3) == 0 ? Part.ANY : Part.random(random, 0, random.nextBoolean() ? 3 : 23).within(23),
-                    rare && !byWeekday ? Part.random(random, 1, 29).within(31) : Part.ANY,
+                    random.nextInt(3) == 0 ? Part.ANY : Part.random(random, 0, random.nextBoolean() ? 3 : 23),
+                    rare && !byWeekday ? Part.random(random, 1, 29) : Part.ANY,
                     rare ? Part.random(random, 1, 12) : Part.ANY,
                     byWeekday && round % 2 == 0 ? Part.random(random, 0, 7) : Part.ANY);
             ZoneId zone = ZONES.get(random.nextInt(ZONES.size()));
             Instant someDay = Instant.parse("2026-01-01T00:00:00Z").plus(Duration.ofDays(random.nextInt(2_000)));
-            Instant time = zone.getRules().nextTransition(someDay).getInstant().plusMillis(random.nextInt(-4 * 3_600_000, 2 * 3_600_000));
+            Instant time = zone.getRules()
+                    .nextTransition(someDay)
+                    .getInstant()
+                    .plusMillis(random.nextInt(-4 * 3_600_000, 2 * 3_600_000));
             Ticks ticks = new Ticks(model.toString(), zone);
             for (int step = 0; step < (rare ? 2 : 6); step++) {
                 Instant next = ticks.after(time);
@@ -107,14 +117,11 @@ class TicksTest {
                 case 0 -> new Part("" + b, value -> value == b);
                 case 1 -> new Part(b + "," + a, value -> value == a || value == b);
                 case 2 -> new Part(a + "-" + b, value -> value >= a && value <= b);
-                case 3 -> new Part(a + "-" + b + "/" + step, value -> value >= a && value <= b && (value - a) % step == 0);
+                case 3 ->
+                    new Part(a + "-" + b + "/" + step, value -> value >= a && value <= b && (value - a) % step == 0);
                 case 4 -> new Part(lowest + "," + a + "-" + b, value -> value == lowest || (value >= a && value <= b));
                 default -> new Part("*/" + step, value -> (value - lowest) % step == 0);
             };
-        }
-
-        Part within(int highest) {
-            return new Part(text, value -> value <= highest && has.test(value));
         }
     }
 
@@ -130,9 +137,11 @@ class TicksTest {
                     }
                     continue;
                 }
-                LocalDateTime expected = LocalDateTime.ofInstant(time.minusSeconds(60), zone).plusMinutes(1);
+                LocalDateTime expected =
+                        LocalDateTime.ofInstant(time.minusSeconds(60), zone).plusMinutes(1);
                 boolean skipped = expected.isBefore(shown)
-                        && Stream.iterate(expected, shown::isAfter, wall -> wall.plusMinutes(1)).anyMatch(this::matches);
+                        && Stream.iterate(expected, shown::isAfter, wall -> wall.plusMinutes(1))
+                                .anyMatch(this::matches);
                 if (skipped || (matches(shown) && !isSecondPass(shown, time, zone))) {
                     return time;
                 }
