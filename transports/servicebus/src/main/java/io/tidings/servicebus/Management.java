@@ -1,5 +1,6 @@
 package io.tidings.servicebus;
 
+import com.azure.core.http.HttpMethod;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.policy.FixedDelayOptions;
@@ -56,7 +57,8 @@ final class Management {
             if (status == 429 || status >= 500) {
                 throw Failures.translate(e, null);
             }
-            if (status != 401) {
+            // A request to create something is also forbidden when a quota is used up.
+if (status != 401 && (status != 403 || e.getResponse().getRequest().getHttpMethod() != HttpMethod.GET)) {
                 throw new ConfigurationException("Service Bus refused a management request: " + e.getMessage(), e);
             }
             unavailable = new ConfigurationException(

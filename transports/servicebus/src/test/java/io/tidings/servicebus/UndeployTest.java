@@ -1,0 +1,93 @@
+package io.tidings.servicebus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tidings.Address;
+import io.tidings.DeadLetterQuery;
+import io.tidings.DestinationDeclaration;
+import io.tidings.MessageHeaders;
+import io.tidings.conformance.PlainContext;
+import io.tidings.spi.Delivery;
+import io.tidings.spi.Envelope;
+import io.tidings.spi.OutgoingMessage;
+import io.tidings.spi.Parking;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+import java.io.File;
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
+
+/** Loads the transport and the SDK as a server loads WEB-INF/lib. */
+class UndeployTest extends OnStandIn {
+    @Test
+    void closingLeavesNoThreadAndLetsTheClassLoaderGo() throws Exception {
+        // This thread outlives the application, as a server's threads do.
+        WeakReference<ClassLoader> loader = deployRunAndUndeploy();
+
+        await().atMost(PATIENCE).untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .filteredOn(thread -> thread.getContextClassLoader() instanceof URLClassLoader)
+                .isEmpty());
+        await().atMost(PATIENCE).until(() -> {
+            System.gc();
+            return loader.refersTo(null);
+        });
+    }
+
+    @SuppressWarnings("unchecked")
+    private WeakReference<ClassLoader> deployRunAndUndeploy() throws Exception {
+        List<URL> jars = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+            jars.add(new File(entry).toURI().toURL());
+        }
+        ClassLoader server = Thread.currentThread().getContextClassLoader();
+        try (URLClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            Thread.currentThread().setContextClassLoader(loader);
+            var application = (Function<Map<String, String>, List<String>>) loader.loadClass(Application.class.getName()).getConstructor().newInstance();
+            // The second run finds the threads that the first one ended.
+            assertThat(application.apply(namespace.settings())).containsExactly("command", "event");
+            assertThat(application.apply(namespace.settings())).containsExactly("command", "event");
+            return new WeakReference<>(loader);
+        } finally {
+            Thread.currentThread().setContextClassLoader(server);
+        }
+    }
+
+    /** Uses every kind of client, and returns the ids that it received. */
+    public static final class Application implements Function<Map<String, String>, List<String>> {
+        @Override
+        public List<String> apply(Map<String, String> settings) {
+            Map<String, String> all = new HashMap<>(settings);
+            all.put("tidings.connect-wait-timeout", "5s");
+            try (ServiceBusTransport transport = (ServiceBusTransport) new ServiceBusProvider().create(new PlainContext(all, Map.of()))) {
+                DestinationDeclaration queue = DestinationDeclaration.of(new Address.Queue("orders"));
+                Address.Topic topic = new Address.Topic("events");
+                DestinationDeclaration ordered = DestinationDeclaration.of(topic.subscription("billing")).withOrdered(true);
+                transport.connect();
+                transport.ensure(List.of(queue, ordered));
+                transport.send(queue.address(), outgoing("command"));
+                transport.send(topic, outgoing("event"));
+                List<String> ids = new ArrayList<>();
+                for (DestinationDeclaration source : List.of(queue, ordered)) {
+                    Delivery delivery = transport.openReceiver(source).receive(1, Long.MAX_VALUE, Duration.ofSeconds(45)).get(0);
+                    transport.deadLetter(List.of(new Parking(delivery, delivery.envelope())));
+                    ids.add(delivery.envelope().id());
+                }
+                transport.deleteDeadLetters(transport.listDeadLetters(DeadLetterQuery.all(), Set.of()));
+                return ids;
+            }
+        }
+
+        private static List<OutgoingMessage> outgoing(String id) {
+            return List.of(OutgoingMessage.of(new Envelope(Map.of(MessageHeaders.ID, id), new byte[0])));
+        }
+    }
+}
