@@ -19,7 +19,11 @@ final class Batches {
     private static final int PER_MESSAGE = 256;
     private static final int PER_PROPERTY = 10;
     /** More than {@link #size} adds to any envelope within the core's limits. */
-    private static final int MAX_OVERHEAD = 4_096;
+    private static final int MAX_OVERHEAD = 12 << 10;
+    /** What the SDK adds to its own estimate of a message's size. */
+    private static final int SDK_ALLOWANCE = 512;
+
+    private static final String PADDING = "x-opt-tidings-padding";
 
     private Batches() {}
 
@@ -58,6 +62,25 @@ final class Batches {
         return batches;
     }
 
+    /**
+     * The SDK encodes into a buffer that it sizes at two bytes for each character, so it refuses a message with much
+     * Chinese or Japanese text in its headers. Each ASCII character of padding gains one byte of room.
+     */
+    static ServiceBusMessage padded(ServiceBusMessage message) {
+        long room = SDK_ALLOWANCE + bodySize(message);
+        for (Map.Entry<String, Object> property :
+                message.getApplicationProperties().entrySet()) {
+            room += 2L
+                    * (property.getKey().length()
+                            + property.getValue().toString().length());
+        }
+        long lacking = size(message) - room;
+        if (lacking > 0) {
+            message.getRawAmqpMessage().getDeliveryAnnotations().put(PADDING, " ".repeat((int) lacking));
+        }
+        return message;
+    }
+
     /** The SDK keeps 1 KiB of every 64 to itself. */
     private static long usable(long linkSize) {
         return linkSize - linkSize / 64;
@@ -66,7 +89,8 @@ final class Batches {
     /** At least the encoded size. The session is also the partition key, which a batch repeats. */
     private static long size(ServiceBusMessage message) {
         long size = PER_MESSAGE
-                + message.getRawAmqpMessage().getBody().getFirstData().length
+                + bodySize(message)
+                + bytes(message.getRawAmqpMessage().getDeliveryAnnotations().get(PADDING))
                 + 3 * bytes(message.getSessionId())
                 + bytes(message.getCorrelationId())
                 + bytes(message.getContentType());
@@ -75,6 +99,10 @@ final class Batches {
             size += PER_PROPERTY + bytes(property.getKey()) + bytes(property.getValue());
         }
         return size;
+    }
+
+    private static long bodySize(ServiceBusMessage message) {
+        return message.getRawAmqpMessage().getBody().getFirstData().length;
     }
 
     private static long bytes(@Nullable Object text) {

@@ -1,8 +1,8 @@
 package io.tidings.servicebus;
 
-import com.azure.core.http.HttpMethod;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.exception.HttpResponseException;
+import com.azure.core.http.HttpMethod;
 import com.azure.core.http.policy.FixedDelayOptions;
 import com.azure.core.http.policy.RetryOptions;
 import com.azure.messaging.servicebus.administration.ServiceBusAdministrationClient;
@@ -58,7 +58,7 @@ final class Management {
                 throw Failures.translate(e, null);
             }
             // A request to create something is also forbidden when a quota is used up.
-if (status != 401 && (status != 403 || e.getResponse().getRequest().getHttpMethod() != HttpMethod.GET)) {
+            if (status != 401 && (status != 403 || e.getResponse().getRequest().getHttpMethod() != HttpMethod.GET)) {
                 throw new ConfigurationException("Service Bus refused a management request: " + e.getMessage(), e);
             }
             unavailable = new ConfigurationException(

@@ -99,15 +99,17 @@ final class Session {
     }
 
     /**
- * Counts the delivery itself, since the broker does not when a session is closed. Renews the lock, since the core
- * takes each delivery to begin a full lease, and a run of quick ones would never make it renew.
- */
+     * Counts the delivery itself, since the broker does not when a session is closed. Renews the lock, since the core
+     * takes each delivery to begin a full lease, and a run of quick ones would never make it renew.
+     */
     private Mono<Void> handOut(ServiceBusReceivedMessage message, Progress progress) {
-        return waitUntil(progress.due()).then(Mono.when(store(progress.handedOut()), receiver.connection.limit(client.renewSessionLock()))).then(Mono.fromRunnable(() -> {
-            Lease lease = new SessionLease(message, progress);
-            current = lease;
-            receiver.offer(lease);
-        }));
+        return waitUntil(progress.due())
+                .then(Mono.when(store(progress.handedOut()), receiver.connection.limit(client.renewSessionLock())))
+                .then(Mono.fromRunnable(() -> {
+                    Lease lease = new SessionLease(message, progress);
+                    current = lease;
+                    receiver.offer(lease);
+                }));
     }
 
     private Mono<Void> waitUntil(Instant due) {

@@ -51,7 +51,8 @@ final class Wire {
         if (key == null) {
             message.setSessionId(id);
         } else {
-            String session = key.length() <= MAX_ID_LENGTH ? key : NameMapping.digest(key);
+            // In bytes, as the SDK leaves little room for the session in a batch's envelope.
+            String session = key.getBytes(UTF_8).length <= MAX_ID_LENGTH ? key : NameMapping.digest(key);
             message.setSessionId(session).setPartitionKey(session);
         }
         String correlationId = envelope.headers().get(MessageHeaders.CORRELATION_ID);
@@ -59,9 +60,10 @@ final class Wire {
             message.setCorrelationId(correlationId);
         }
         String contentType = envelope.headers().get(MessageHeaders.CONTENT_TYPE);
-        return contentType != null && CONTENT_TYPE.matcher(contentType).matches()
-                ? message.setContentType(contentType)
-                : message;
+        if (contentType != null && CONTENT_TYPE.matcher(contentType).matches()) {
+            message.setContentType(contentType);
+        }
+        return Batches.padded(message);
     }
 
     /** Whether a message has no key, so that none follows it in its session. */

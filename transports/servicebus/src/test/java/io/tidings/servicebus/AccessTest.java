@@ -10,22 +10,22 @@ import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.servicebus.standin.ServiceBusStandIn;
+import io.tidings.testing.services.Loopback;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.Test;
-import reactor.core.publisher.Mono;
-
-import io.tidings.testing.services.Loopback;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
 
 class AccessTest extends OnStandIn {
     @Test
     void withoutTheRightToManageItWarnsOnceAndUsesWhatExists() {
-        List<DestinationDeclaration> declared = List.of(QUEUE, BILLING.withOrdered(true), DestinationDeclaration.of(EVENTS));
+        List<DestinationDeclaration> declared =
+                List.of(QUEUE, BILLING.withOrdered(true), DestinationDeclaration.of(EVENTS));
         transport().ensure(declared);
         ServiceBusTransport transport = restricted();
         List<String> warnings = warnings();
@@ -38,7 +38,11 @@ class AccessTest extends OnStandIn {
         assertThat(backlog(transport, ORDERS)).isEqualTo(1);
         assertThat(next(transport.openReceiver(QUEUE)).envelope().id()).isEqualTo("command");
         assertThat(next(transport.openReceiver(BILLING)).envelope().id()).isEqualTo("event");
-        assertThat(warnings).singleElement().asString().contains("no right to manage").doesNotContain("secret");
+        assertThat(warnings)
+                .singleElement()
+                .asString()
+                .contains("no right to manage")
+                .doesNotContain("secret");
     }
 
     @Test
@@ -46,18 +50,25 @@ class AccessTest extends OnStandIn {
         transport().ensure(List.of(QUEUE));
         ServiceBusTransport transport = restricted();
 
-        assertThatThrownBy(() -> transport.ensure(List.of(QUEUE, BILLING, DestinationDeclaration.of(new Address.Queue("other")))))
+        assertThatThrownBy(() -> transport.ensure(
+                        List.of(QUEUE, BILLING, DestinationDeclaration.of(new Address.Queue("other")))))
                 .isInstanceOf(ConfigurationException.class)
-                .hasMessageContainingAll("'topic--events/subscriptions/billing', forwarding to the queue 'subscription--events--billing'", "queue 'other'")
+                .hasMessageContainingAll(
+                        "'topic--events/subscriptions/billing', forwarding to the queue 'subscription--events--billing'",
+                        "queue 'other'")
                 .hasMessageNotContaining("queue 'orders'");
-        assertThatThrownBy(() -> transport.openReceiver(QUEUE.withOrdered(true))).isInstanceOf(ConfigurationException.class).hasMessageContaining("sessions");
-        assertThatThrownBy(() -> send(transport, new Address.Queue("other"), message("m"))).isInstanceOf(DestinationNotFoundException.class);
+        assertThatThrownBy(() -> transport.openReceiver(QUEUE.withOrdered(true)))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("sessions");
+        assertThatThrownBy(() -> send(transport, new Address.Queue("other"), message("m")))
+                .isInstanceOf(DestinationNotFoundException.class);
     }
 
     @Test
     void withNoManagementApiItUsesWhatExists() {
         transport().ensure(List.of(QUEUE));
-        ServiceBusTransport transport = transport("servicebus.management-endpoint=http://127.0.0.1:" + Loopback.freePort());
+        ServiceBusTransport transport =
+                transport("servicebus.management-endpoint=http://127.0.0.1:" + Loopback.freePort());
 
         transport.ensure(List.of(QUEUE));
         send(transport, ORDERS, message("m"));
@@ -67,7 +78,9 @@ class AccessTest extends OnStandIn {
 
     @Test
     void aCredentialBeanOpensBothMessagingAndManagement() {
-        TokenCredential bean = request -> Mono.just(new AccessToken(ServiceBusStandIn.BEARER_TOKEN, OffsetDateTime.now(ZoneOffset.UTC).plusHours(1)));
+        TokenCredential bean = request -> Mono.just(new AccessToken(
+                ServiceBusStandIn.BEARER_TOKEN,
+                OffsetDateTime.now(ZoneOffset.UTC).plusHours(1)));
         ServiceBusTransport transport = transport(context(Map.of("credential", bean), keyless()));
 
         transport.connect();
@@ -79,7 +92,9 @@ class AccessTest extends OnStandIn {
 
     @Test
     void withNeitherKeyNorBeanItSaysWhatToProvide() {
-        assertThatThrownBy(transport(keyless())::connect).isInstanceOf(ConfigurationException.class).hasMessageContaining("TokenCredential");
+        assertThatThrownBy(transport(keyless())::connect)
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("TokenCredential");
     }
 
     @Test

@@ -8,6 +8,8 @@ import com.azure.messaging.servicebus.ServiceBusMessage;
 import io.tidings.InvalidMessageException;
 import io.tidings.MessageHeaders;
 import io.tidings.spi.Envelope;
+import io.tidings.spi.OutgoingMessage;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,17 +26,24 @@ class BatchesTest extends OnStandIn {
         Random random = new Random(7);
         Envelope[] envelopes = new Envelope[60];
         for (int i = 0; i < envelopes.length; i++) {
-            Map<String, String> headers = new HashMap<>(keyed("注".repeat(1 + random.nextInt(200)), "m" + i).headers());
+            Map<String, String> headers = new HashMap<>(
+                    keyed("注".repeat(1 + random.nextInt(60)), "m" + i).headers());
             headers.put(MessageHeaders.CORRELATION_ID, "注".repeat(128));
-            random.ints(random.nextInt(80), 0, 60).forEach(length -> headers.put("h" + random.nextInt(), "注".repeat(length)));
+            random.ints(random.nextInt(80), 0, 60)
+                    .forEach(length -> headers.put("h" + random.nextInt(), "注".repeat(length)));
             int room = (int) transport.maxMessageSize(ORDERS)
-                    - headers.entrySet().stream().mapToInt(header -> (header.getKey() + header.getValue()).getBytes(UTF_8).length).sum();
+                    - headers.entrySet().stream()
+                            .mapToInt(header -> (header.getKey() + header.getValue()).getBytes(UTF_8).length)
+                            .sum();
             envelopes[i] = new Envelope(headers, new byte[room >> random.nextInt(4)]);
         }
 
         send(transport, ORDERS, envelopes);
+        Stream.of(envelopes)
+                .forEach(envelope -> transport.schedule(
+                        ORDERS, OutgoingMessage.of(envelope), Instant.now().plusSeconds(600)));
 
-        assertThat(backlog(transport, ORDERS)).isEqualTo(envelopes.length);
+        assertThat(backlog(transport, ORDERS)).isEqualTo(2L * envelopes.length);
     }
 
     @Test
@@ -42,7 +51,11 @@ class BatchesTest extends OnStandIn {
         ServiceBusTransport transport = transport("servicebus.max-message-size=1MiB");
         transport.ensure(List.of(QUEUE));
 
-        assertThatThrownBy(() -> send(transport, ORDERS, message("small"), new Envelope(message("large").headers(), new byte[254 * 1024])))
+        assertThatThrownBy(() -> send(
+                        transport,
+                        ORDERS,
+                        message("small"),
+                        new Envelope(message("large").headers(), new byte[254 * 1024])))
                 .isInstanceOf(InvalidMessageException.class)
                 .hasMessageContaining("tidings.servicebus.max-message-size");
         assertThat(backlog(transport, ORDERS)).isZero();
@@ -54,13 +67,19 @@ class BatchesTest extends OnStandIn {
                 .mapToObj(size -> Wire.encode(new Envelope(Map.of(), new byte[size]), null))
                 .toList();
 
-        assertThat(Batches.split(messages, 100 << 20, false)).extracting(List::size).containsExactly(2, 1, 1, 1);
+        assertThat(Batches.split(messages, 100 << 20, false))
+                .extracting(List::size)
+                .containsExactly(2, 1, 1, 1);
     }
 
     @Test
     void aPartitionedEntityGetsOneSessionInEachBatch() {
-        List<ServiceBusMessage> messages = Stream.of("a", "a", "b", "a").map(key -> Wire.encode(keyed(key, "m"), null)).toList();
+        List<ServiceBusMessage> messages = Stream.of("a", "a", "b", "a")
+                .map(key -> Wire.encode(keyed(key, "m"), null))
+                .toList();
 
-        assertThat(Batches.split(messages, 256 << 10, true)).extracting(List::size).containsExactly(2, 1, 1);
+        assertThat(Batches.split(messages, 256 << 10, true))
+                .extracting(List::size)
+                .containsExactly(2, 1, 1);
     }
 }

@@ -15,6 +15,7 @@ import io.tidings.DestinationDeclaration;
 import io.tidings.MessageHeaders;
 import io.tidings.SourceStatus;
 import io.tidings.conformance.Recording;
+import io.tidings.core.Messaging;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.OutgoingMessage;
@@ -25,8 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-
-import io.tidings.core.Messaging;
 
 /** Entities that an operator made beforehand. */
 class ExistingEntitiesTest extends OnStandIn {
@@ -46,7 +45,8 @@ class ExistingEntitiesTest extends OnStandIn {
     @Test
     void aLimitOfFiveThatCannotBeSeenStillAllowsTwelveAttempts() {
         operator().createQueue("orders", new CreateQueueOptions().setMaxDeliveryCount(5));
-        Messaging application = application(restricted(), "retry.max-attempts=12", "retry.initial-delay=10ms", "retry.max-delay=10ms");
+        Messaging application =
+                application(restricted(), "retry.max-attempts=12", "retry.initial-delay=10ms", "retry.max-delay=10ms");
         application.start();
         Recording<Order> handler = Recording.failing();
         application.queue().startConsumer(Order.class, handler);
@@ -54,8 +54,10 @@ class ExistingEntitiesTest extends OnStandIn {
         application.queue().enqueue(new Order("1"));
 
         await().atMost(PATIENCE).until(() -> application.deadLetters().count(DeadLetterQuery.all()) == 1);
-        assertThat(handler.attempts()).isEqualTo(IntStream.rangeClosed(1, 12).boxed().toList());
-        assertThat(application.deadLetters().list(DeadLetterQuery.all()).get(0).reason()).startsWith("max-attempts");
+        assertThat(handler.attempts())
+                .isEqualTo(IntStream.rangeClosed(1, 12).boxed().toList());
+        assertThat(application.deadLetters().list(DeadLetterQuery.all()).get(0).reason())
+                .startsWith("max-attempts");
     }
 
     @Test
@@ -81,7 +83,11 @@ class ExistingEntitiesTest extends OnStandIn {
         namespace.expireLocks();
 
         List<DeadLetter> parked = deadLetters(transport, ORDERS);
-        assertThat(parked).singleElement().extracting(DeadLetter::reason).asString().startsWith("MaxDeliveryCountExceeded: ");
+        assertThat(parked)
+                .singleElement()
+                .extracting(DeadLetter::reason)
+                .asString()
+                .startsWith("MaxDeliveryCountExceeded: ");
         assertThat(transport.replayDeadLetters(parked)).isEqualTo(1);
         assertThat(next(receiver).envelope().headers()).isEqualTo(message("m").headers());
         assertThat(deadLetters(transport, ORDERS)).isEmpty();
@@ -92,11 +98,14 @@ class ExistingEntitiesTest extends OnStandIn {
         ServiceBusTransport transport = transport();
         transport.ensure(List.of(BILLING.withOrdered(true)));
 
-        foreignSender("topic--events").sendMessage(new ServiceBusMessage("{}").setMessageId("foreign").setContentType("application/json"));
+        foreignSender("topic--events")
+                .sendMessage(new ServiceBusMessage("{}").setMessageId("foreign").setContentType("application/json"));
 
         List<DeadLetter> parked = deadLetters(transport, BILLING.source());
         assertThat(parked).extracting(DeadLetter::messageId).containsExactly("foreign");
-        assertThat(transport.inspect(Set.of(BILLING.source()))).extracting(SourceStatus::deadLetters).containsExactly(1L);
+        assertThat(transport.inspect(Set.of(BILLING.source())))
+                .extracting(SourceStatus::deadLetters)
+                .containsExactly(1L);
         assertThat(transport.replayDeadLetters(parked)).isEqualTo(1);
         assertThat(next(transport.openReceiver(BILLING)).envelope().headers())
                 .isEqualTo(Map.of(MessageHeaders.ID, "foreign", MessageHeaders.CONTENT_TYPE, "application/json"));
@@ -110,7 +119,8 @@ class ExistingEntitiesTest extends OnStandIn {
         foreignSender("orders").sendMessages(List.of(new ServiceBusMessage(body)));
         Delivery delivery = next(transport.openReceiver(QUEUE));
 
-        transport.redeliver(List.of(new Redelivery(delivery, delivery.envelope().with("padding", "x".repeat(1_000)), Duration.ZERO)));
+        transport.redeliver(List.of(
+                new Redelivery(delivery, delivery.envelope().with("padding", "x".repeat(1_000)), Duration.ZERO)));
 
         assertThat(deadLetters(transport, ORDERS)).singleElement().satisfies(letter -> {
             assertThat(letter.reason()).contains("too large");
@@ -121,16 +131,22 @@ class ExistingEntitiesTest extends OnStandIn {
     @Test
     void validationNamesAQueueThatDiscardsAndASubscriptionThatDoesNotForward() {
         ServiceBusAdministrationClient operator = operator();
-        operator.createQueue("orders", new CreateQueueOptions().setMaxDeliveryCount(20).setDefaultMessageTimeToLive(Duration.ofDays(14)));
+        operator.createQueue(
+                "orders",
+                new CreateQueueOptions().setMaxDeliveryCount(20).setDefaultMessageTimeToLive(Duration.ofDays(14)));
         operator.createTopic("topic--events");
         operator.createSubscription("topic--events", "billing");
         ServiceBusTransport transport = transport();
         transport.ensure(List.of(QUEUE, BILLING));
 
-        assertThat(transport.validate(List.of(QUEUE, BILLING))).satisfiesExactly(
-                queue -> assertThat(queue).contains("queue 'orders'", "discards messages"),
-                subscription -> assertThat(subscription).contains("must forward to the queue 'subscription--events--billing'"));
-        assertThatThrownBy(() -> transport.openReceiver(BILLING)).isInstanceOf(ConfigurationException.class).hasMessageContaining("ForwardTo");
+        assertThat(transport.validate(List.of(QUEUE, BILLING)))
+                .satisfiesExactly(
+                        queue -> assertThat(queue).contains("queue 'orders'", "discards messages"),
+                        subscription -> assertThat(subscription)
+                                .contains("must forward to the queue 'subscription--events--billing'"));
+        assertThatThrownBy(() -> transport.openReceiver(BILLING))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("ForwardTo");
     }
 
     @Test
@@ -138,7 +154,8 @@ class ExistingEntitiesTest extends OnStandIn {
         operator().createQueue("orders");
         ServiceBusTransport transport = transport();
 
-        assertThatThrownBy(() -> transport.send(ORDERS, List.of(new OutgoingMessage(message("m"), Duration.ZERO, "once"))))
+        assertThatThrownBy(
+                        () -> transport.send(ORDERS, List.of(new OutgoingMessage(message("m"), Duration.ZERO, "once"))))
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContainingAll("queue 'orders'", "duplicate detection");
         assertThat(backlog(transport, ORDERS)).isZero();
@@ -158,14 +175,16 @@ class ExistingEntitiesTest extends OnStandIn {
     @Test
     void inspectionFindsTheSourcesOfOtherApplicationsOnEveryPage() {
         List<DestinationDeclaration> others = IntStream.range(0, 101)
-                .mapToObj(i -> DestinationDeclaration.of(i == 0 ? new Address.Topic("Größe <1>").subscription("a:b") : new Address.Queue("Queue " + i)))
+                .mapToObj(i -> DestinationDeclaration.of(
+                        i == 0 ? new Address.Topic("Größe <1>").subscription("a:b") : new Address.Queue("Queue " + i)))
                 .toList();
         transport().ensure(others);
         operator().createQueue("not-ours");
 
         assertThat(transport().inspect(Set.of()))
                 .extracting(SourceStatus::source)
-                .containsExactlyInAnyOrderElementsOf(others.stream().map(DestinationDeclaration::source).toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        others.stream().map(DestinationDeclaration::source).toList());
     }
 
     private String restricted() {

@@ -15,6 +15,7 @@ import io.tidings.MessageHeaders;
 import io.tidings.MessagingSetup;
 import io.tidings.conformance.PlainContext;
 import io.tidings.conformance.PlainHost;
+import io.tidings.core.Messaging;
 import io.tidings.servicebus.standin.ServiceBusStandIn;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
@@ -32,16 +33,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 
-import io.tidings.core.Messaging;
-
 /** Gives each test an empty namespace, and closes what the test opens on it. */
 @Timeout(120)
 abstract class OnStandIn {
     static final Duration PATIENCE = Duration.ofSeconds(45);
     static final Address.Queue ORDERS = new Address.Queue("orders");
-    static final DestinationDeclaration QUEUE = DestinationDeclaration.of(ORDERS).withMaxDeliveries(11);
+    static final DestinationDeclaration QUEUE =
+            DestinationDeclaration.of(ORDERS).withMaxDeliveries(11);
     static final Address.Topic EVENTS = new Address.Topic("events");
-    static final DestinationDeclaration BILLING = DestinationDeclaration.of(EVENTS.subscription("billing")).withMaxDeliveries(11);
+    static final DestinationDeclaration BILLING =
+            DestinationDeclaration.of(EVENTS.subscription("billing")).withMaxDeliveries(11);
 
     record Order(String id) {}
 
@@ -79,7 +80,10 @@ abstract class OnStandIn {
 
     /** An application that routes everything to {@link #ORDERS}. It is not started yet. */
     Messaging application(String... settings) {
-        return closing(new Messaging(new PlainHost(context(Map.of(), settings)), new MessagingSetup().convention(type -> ORDERS.name()), List.of()));
+        return closing(new Messaging(
+                new PlainHost(context(Map.of(), settings)),
+                new MessagingSetup().convention(type -> ORDERS.name()),
+                List.of()));
     }
 
     /** The SDK by itself, as an operator or another program would use it. */
@@ -91,7 +95,11 @@ abstract class OnStandIn {
     }
 
     ServiceBusSenderClient foreignSender(String entity) {
-        return closing(new ServiceBusClientBuilder().connectionString(namespace.connectionString()).sender().queueName(entity).buildClient());
+        return closing(new ServiceBusClientBuilder()
+                .connectionString(namespace.connectionString())
+                .sender()
+                .queueName(entity)
+                .buildClient());
     }
 
     static Envelope message(String id) {
@@ -103,7 +111,8 @@ abstract class OnStandIn {
     }
 
     static void send(IMessageTransport transport, Address destination, Envelope... envelopes) {
-        transport.send(destination, Stream.of(envelopes).map(OutgoingMessage::of).toList());
+        transport.send(
+                destination, Stream.of(envelopes).map(OutgoingMessage::of).toList());
     }
 
     static Delivery next(IMessageReceiver receiver) {
@@ -117,6 +126,10 @@ abstract class OnStandIn {
     }
 
     static long backlog(ServiceBusTransport transport, Address.Source source) {
-        return transport.inspect(Set.of(source)).stream().filter(status -> status.source().equals(source)).findAny().orElseThrow().backlog();
+        return transport.inspect(Set.of(source)).stream()
+                .filter(status -> status.source().equals(source))
+                .findAny()
+                .orElseThrow()
+                .backlog();
     }
 }

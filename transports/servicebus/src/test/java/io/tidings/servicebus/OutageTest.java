@@ -8,6 +8,7 @@ import io.tidings.MessagingException;
 import io.tidings.SendOptions;
 import io.tidings.TransportUnavailableException;
 import io.tidings.conformance.Recording;
+import io.tidings.core.Messaging;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.IMessageReceiver;
@@ -22,22 +23,24 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import io.tidings.core.Messaging;
-
 class OutageTest extends OnStandIn {
     @Test
     void anApplicationStartsWhileTheNamespaceIsDownAndRecoversWhenItReturns() {
         namespace.stop();
         Messaging application = application("connect-wait-timeout=1s", "reconnect.initial-delay=100ms");
         application.start();
-        assertThatThrownBy(() -> application.queue().enqueue(new Order("refused"))).isInstanceOf(TransportUnavailableException.class);
+        assertThatThrownBy(() -> application.queue().enqueue(new Order("refused")))
+                .isInstanceOf(TransportUnavailableException.class);
 
         namespace.restart();
 
-        await().atMost(PATIENCE).ignoreException(TransportUnavailableException.class).until(() -> application.queue().enqueue(new Order("1")) != null);
+        await().atMost(PATIENCE)
+                .ignoreException(TransportUnavailableException.class)
+                .until(() -> application.queue().enqueue(new Order("1")) != null);
         Recording<Order> handler = new Recording<>();
         application.queue().startConsumer(Order.class, handler);
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(handler.bodies()).containsExactly(new Order("1")));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(handler.bodies()).containsExactly(new Order("1")));
     }
 
     @ParameterizedTest
@@ -52,7 +55,13 @@ class OutageTest extends OnStandIn {
             for (int i = 0; i < 300; i++) {
                 Order order = new Order("" + i);
                 try {
-                    application.queue().enqueue(order, ordered ? SendOptions.defaults().withPartitionKey("k" + i % 5) : SendOptions.defaults());
+                    application
+                            .queue()
+                            .enqueue(
+                                    order,
+                                    ordered
+                                            ? SendOptions.defaults().withPartitionKey("k" + i % 5)
+                                            : SendOptions.defaults());
                     confirmed.add(order);
                 } catch (MessagingException unconfirmed) {
                     assertThat(unconfirmed).hasMessageContaining("may be stored");
@@ -61,13 +70,16 @@ class OutageTest extends OnStandIn {
         });
 
         for (int handled : new int[] {30, 130}) {
-            await().atMost(PATIENCE).pollInterval(Duration.ofMillis(5)).until(() -> handler.ids().size() >= handled);
+            await().atMost(PATIENCE)
+                    .pollInterval(Duration.ofMillis(5))
+                    .until(() -> handler.ids().size() >= handled);
             namespace.restart();
         }
 
         sending.join();
         assertThat(confirmed).hasSizeGreaterThan(290);
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(handler.bodies()).containsAll(confirmed));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(handler.bodies()).containsAll(confirmed));
         if (ordered) {
             Map<Integer, List<Integer>> byKey = handler.bodies().stream()
                     .map(order -> Integer.valueOf(order.id()))
@@ -90,7 +102,8 @@ class OutageTest extends OnStandIn {
         assertThat(next(transport().openReceiver(QUEUE)).count()).isEqualTo(2);
         await().atMost(PATIENCE)
                 .ignoreException(TransportUnavailableException.class)
-                .untilAsserted(() -> assertThat(transport.complete(List.of(first))).containsExactly(first));
+                .untilAsserted(
+                        () -> assertThat(transport.complete(List.of(first))).containsExactly(first));
     }
 
     @Test
@@ -99,7 +112,12 @@ class OutageTest extends OnStandIn {
         transport.ensure(List.of(QUEUE));
         namespace.throttle(1, 1);
 
-        send(transport, ORDERS, IntStream.range(0, 10).mapToObj(i -> new Envelope(message("m" + i).headers(), new byte[100_000])).toArray(Envelope[]::new));
+        send(
+                transport,
+                ORDERS,
+                IntStream.range(0, 10)
+                        .mapToObj(i -> new Envelope(message("m" + i).headers(), new byte[100_000]))
+                        .toArray(Envelope[]::new));
 
         assertThat(backlog(transport, ORDERS)).isEqualTo(10);
     }

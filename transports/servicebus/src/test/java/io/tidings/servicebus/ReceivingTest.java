@@ -27,7 +27,8 @@ class ReceivingTest extends OnStandIn {
     void aReceiverThatNobodyCallsKeepsNothingFromOthers(boolean ordered) {
         ServiceBusTransport transport = transport("servicebus.lock-duration=5m");
         transport.ensure(List.of(QUEUE.withOrdered(ordered)));
-        assertThat(transport.openReceiver(QUEUE).receive(1_000, Long.MAX_VALUE, Duration.ofSeconds(1))).isEmpty();
+        assertThat(transport.openReceiver(QUEUE).receive(1_000, Long.MAX_VALUE, Duration.ofSeconds(1)))
+                .isEmpty();
 
         send(transport, ORDERS, keyed("k", "m"));
 
@@ -39,14 +40,16 @@ class ReceivingTest extends OnStandIn {
         ServiceBusTransport transport = transport();
         DestinationDeclaration temporary = BILLING.withTemporary(true);
         transport.ensure(List.of(temporary));
-        assertThat(operator().getSubscription("topic--events", "billing").getAutoDeleteOnIdle()).hasMinutes(5);
+        assertThat(operator().getSubscription("topic--events", "billing").getAutoDeleteOnIdle())
+                .hasMinutes(5);
         send(transport, EVENTS, message("m"));
         IMessageReceiver receiver = transport.openReceiver(temporary);
         Envelope retry = message("m").with(MessageHeaders.ATTEMPTS, "1");
         Delivery failed = next(receiver);
         Instant start = Instant.now();
 
-        assertThat(transport.redeliver(List.of(new Redelivery(failed, retry, Duration.ofMillis(700))))).isEmpty();
+        assertThat(transport.redeliver(List.of(new Redelivery(failed, retry, Duration.ofMillis(700)))))
+                .isEmpty();
 
         Delivery again = next(receiver);
         assertThat(Duration.between(start, Instant.now())).isGreaterThanOrEqualTo(Duration.ofMillis(700));
@@ -58,7 +61,10 @@ class ReceivingTest extends OnStandIn {
     void twoNodesThatReplayOverlappingDeadLettersReplayEachOnce() {
         ServiceBusTransport transport = transport();
         transport.ensure(List.of(QUEUE));
-        send(transport, ORDERS, IntStream.range(0, 300).mapToObj(i -> message("m" + i)).toArray(Envelope[]::new));
+        send(
+                transport,
+                ORDERS,
+                IntStream.range(0, 300).mapToObj(i -> message("m" + i)).toArray(Envelope[]::new));
         try (IMessageReceiver receiver = transport.openReceiver(QUEUE)) {
             while (backlog(transport, ORDERS) > 0) {
                 transport.deadLetter(receiver.receive(300, Long.MAX_VALUE, PATIENCE).stream()
@@ -70,7 +76,8 @@ class ReceivingTest extends OnStandIn {
         assertThat(all).hasSize(300);
         ServiceBusTransport other = transport();
 
-        CompletableFuture<Integer> elsewhere = CompletableFuture.supplyAsync(() -> other.replayDeadLetters(all.subList(100, 250)));
+        CompletableFuture<Integer> elsewhere =
+                CompletableFuture.supplyAsync(() -> other.replayDeadLetters(all.subList(100, 250)));
         int here = transport.replayDeadLetters(all.subList(200, 300));
 
         assertThat(here + elsewhere.join()).isEqualTo(200);

@@ -22,12 +22,16 @@ class SessionTest extends OnStandIn {
     void aRunOfQuickMessagesOutlastsTheSessionsLockWithoutTheCoreRenewing() {
         ServiceBusTransport transport = transport("servicebus.lock-duration=3s");
         transport.ensure(List.of(ORDERED));
-        send(transport, ORDERS, IntStream.range(0, 8).mapToObj(i -> keyed("k", "m" + i)).toArray(Envelope[]::new));
+        send(
+                transport,
+                ORDERS,
+                IntStream.range(0, 8).mapToObj(i -> keyed("k", "m" + i)).toArray(Envelope[]::new));
         IMessageReceiver receiver = transport.openReceiver(ORDERED);
 
         for (int i = 0; i < 8; i++) {
             Delivery delivery = next(receiver);
-            assertThat(receiver.receive(1, Long.MAX_VALUE, Duration.ofMillis(500))).isEmpty();
+            assertThat(receiver.receive(1, Long.MAX_VALUE, Duration.ofMillis(500)))
+                    .isEmpty();
             assertThat(transport.complete(List.of(delivery))).isEmpty();
         }
     }
@@ -36,7 +40,10 @@ class SessionTest extends OnStandIn {
     void aBusyKeyLetsAnotherHaveItsTurn() {
         ServiceBusTransport transport = transport();
         transport.ensure(List.of(ORDERED));
-        send(transport, ORDERS, IntStream.range(0, 100).mapToObj(i -> keyed("busy", "m" + i)).toArray(Envelope[]::new));
+        send(
+                transport,
+                ORDERS,
+                IntStream.range(0, 100).mapToObj(i -> keyed("busy", "m" + i)).toArray(Envelope[]::new));
         send(transport, ORDERS, keyed("quiet", "late"));
         IMessageReceiver receiver = transport.openReceiver(ORDERED);
 
@@ -71,8 +78,13 @@ class SessionTest extends OnStandIn {
 
         transport.complete(List.of(next(transport.openReceiver(ORDERED))));
 
-        var sessions = closing(new ServiceBusClientBuilder().connectionString(namespace.connectionString()).sessionReceiver().queueName("orders").buildClient());
-        var session = closing(await().atMost(PATIENCE).ignoreExceptions().until(() -> sessions.acceptSession("k"), Objects::nonNull));
+        var sessions = closing(new ServiceBusClientBuilder()
+                .connectionString(namespace.connectionString())
+                .sessionReceiver()
+                .queueName("orders")
+                .buildClient());
+        var session = closing(
+                await().atMost(PATIENCE).ignoreExceptions().until(() -> sessions.acceptSession("k"), Objects::nonNull));
         assertThat(session.getSessionState()).isNull();
     }
 }

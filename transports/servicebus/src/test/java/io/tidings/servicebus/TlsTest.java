@@ -6,24 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidings.TransportUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.nio.file.Path;
-import java.security.KeyStore;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reaches the stand-in as Azure is reached, through TLS, with a certificate for {@code localhost}. */
@@ -36,8 +35,19 @@ class TlsTest extends OnStandIn {
     static void makeCertificate(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("keys.p12");
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost",
-                        "-ext", "san=dns:localhost", "-storepass", "changeit", "-keystore", file.toString())
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=localhost",
+                        "-ext",
+                        "san=dns:localhost",
+                        "-storepass",
+                        "changeit",
+                        "-keystore",
+                        file.toString())
                 .start();
         assertThat(keytool.waitFor()).isZero();
         KeyStore store = KeyStore.getInstance(file.toFile(), "changeit".toCharArray());
@@ -94,7 +104,8 @@ class TlsTest extends OnStandIn {
     }
 
     private ServiceBusTransport transportTo(String host) throws IOException {
-        String connectionString = namespace.connectionString()
+        String connectionString = namespace
+                .connectionString()
                 .replace("127.0.0.1:" + namespace.port(), host + ":" + terminateTls(namespace.port()))
                 .replace(";UseDevelopmentEmulator=true", "");
         return transport(
@@ -103,7 +114,8 @@ class TlsTest extends OnStandIn {
     }
 
     private int terminateTls(int plainPort) throws IOException {
-        ServerSocket listener = closing(tls.getServerSocketFactory().createServerSocket(0, 0, InetAddress.getLoopbackAddress()));
+        ServerSocket listener =
+                closing(tls.getServerSocketFactory().createServerSocket(0, 0, InetAddress.getLoopbackAddress()));
         inBackground(() -> {
             while (true) {
                 Socket secure = listener.accept();
@@ -121,7 +133,8 @@ class TlsTest extends OnStandIn {
     }
 
     private static long copy(Socket from, Socket to) throws IOException {
-        try (from; to) {
+        try (from;
+                to) {
             return from.getInputStream().transferTo(to.getOutputStream());
         }
     }

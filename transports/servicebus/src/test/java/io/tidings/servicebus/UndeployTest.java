@@ -12,6 +12,10 @@ import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Parking;
+import java.io.File;
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,11 +25,6 @@ import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-import java.io.File;
-import java.lang.ref.WeakReference;
-import java.net.URL;
-import java.net.URLClassLoader;
-
 /** Loads the transport and the SDK as a server loads WEB-INF/lib. */
 class UndeployTest extends OnStandIn {
     @Test
@@ -33,13 +32,24 @@ class UndeployTest extends OnStandIn {
         // This thread outlives the application, as a server's threads do.
         WeakReference<ClassLoader> loader = deployRunAndUndeploy();
 
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
-                .filteredOn(thread -> thread.getContextClassLoader() instanceof URLClassLoader)
-                .isEmpty());
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                        .filteredOn(thread -> thread.getContextClassLoader() instanceof URLClassLoader)
+                        .isEmpty());
+        displaceLastRecord();
         await().atMost(PATIENCE).until(() -> {
             System.gc();
             return loader.refersTo(null);
         });
+    }
+
+    /** Java 17 keeps the record class whose methods it linked last, whoever loaded it, until it links another. */
+    private static void displaceLastRecord() {
+        record Last(Object value) {}
+        assertThat(new Last("a"))
+                .isEqualTo(new Last("a"))
+                .hasSameHashCodeAs(new Last("a"))
+                .hasToString("Last[value=a]");
     }
 
     @SuppressWarnings("unchecked")
@@ -49,9 +59,13 @@ class UndeployTest extends OnStandIn {
             jars.add(new File(entry).toURI().toURL());
         }
         ClassLoader server = Thread.currentThread().getContextClassLoader();
-        try (URLClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             Thread.currentThread().setContextClassLoader(loader);
-            var application = (Function<Map<String, String>, List<String>>) loader.loadClass(Application.class.getName()).getConstructor().newInstance();
+            var application =
+                    (Function<Map<String, String>, List<String>>) loader.loadClass(Application.class.getName())
+                            .getConstructor()
+                            .newInstance();
             // The second run finds the threads that the first one ended.
             assertThat(application.apply(namespace.settings())).containsExactly("command", "event");
             assertThat(application.apply(namespace.settings())).containsExactly("command", "event");
@@ -67,17 +81,22 @@ class UndeployTest extends OnStandIn {
         public List<String> apply(Map<String, String> settings) {
             Map<String, String> all = new HashMap<>(settings);
             all.put("tidings.connect-wait-timeout", "5s");
-            try (ServiceBusTransport transport = (ServiceBusTransport) new ServiceBusProvider().create(new PlainContext(all, Map.of()))) {
+            try (ServiceBusTransport transport =
+                    (ServiceBusTransport) new ServiceBusProvider().create(new PlainContext(all, Map.of()))) {
                 DestinationDeclaration queue = DestinationDeclaration.of(new Address.Queue("orders"));
                 Address.Topic topic = new Address.Topic("events");
-                DestinationDeclaration ordered = DestinationDeclaration.of(topic.subscription("billing")).withOrdered(true);
+                DestinationDeclaration ordered =
+                        DestinationDeclaration.of(topic.subscription("billing")).withOrdered(true);
                 transport.connect();
                 transport.ensure(List.of(queue, ordered));
                 transport.send(queue.address(), outgoing("command"));
                 transport.send(topic, outgoing("event"));
                 List<String> ids = new ArrayList<>();
                 for (DestinationDeclaration source : List.of(queue, ordered)) {
-                    Delivery delivery = transport.openReceiver(source).receive(1, Long.MAX_VALUE, Duration.ofSeconds(45)).get(0);
+                    Delivery delivery = transport
+                            .openReceiver(source)
+                            .receive(1, Long.MAX_VALUE, Duration.ofSeconds(45))
+                            .get(0);
                     transport.deadLetter(List.of(new Parking(delivery, delivery.envelope())));
                     ids.add(delivery.envelope().id());
                 }
