@@ -25,6 +25,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** {@link IQueue#receive}: the dispatcher's way in, with the caller in the handler's place. */
 public final class PullReceiver {
     private static final Duration IDLE_CHECK = Duration.ofSeconds(1);
+
+    /** How long past its wait a receive goes on through messages that are expired, unreadable or of other types. */
+    private static final Duration PASSING_OVER = Duration.ofSeconds(1);
+
     private static final ConsumerOptions MANUAL = ConsumerOptions.defaults().withAckMode(AckMode.MANUAL);
 
     private final Environment environment;
@@ -61,11 +65,15 @@ public final class PullReceiver {
         HandlerTable table = new HandlerTable(List.of(caller), types);
         PullSource source = connection.call(() -> source(queue)); // refused once the application has stopped
         Deadline deadline = Deadline.after(options.waitTime());
+        Deadline lastChance = Deadline.after(options.waitTime().plus(PASSING_OVER));
         for (List<Lease> taken = source.take(1, deadline); !taken.isEmpty(); taken = source.take(1, deadline)) {
             @SuppressWarnings("unchecked") // the table has no handler for any other type
             IReceivedMessage<T> message = (IReceivedMessage<T>) dispatcher.open(taken.get(0), table, false);
             if (message != null) {
                 return Optional.of(message);
+            }
+            if (lastChance.hasPassed()) {
+                break;
             }
         }
         return Optional.empty();

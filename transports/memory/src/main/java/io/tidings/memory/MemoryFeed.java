@@ -38,7 +38,7 @@ final class MemoryFeed implements IMessageFeed {
     private void stream() {
         try {
             while (!receiver.isClosed()) {
-                receiver.receive(Integer.MAX_VALUE, Long.MAX_VALUE, WAIT).forEach(sink::accept);
+                receiver.feed(sink, WAIT);
                 if (Thread.currentThread().isInterrupted()) {
                     throw new MessagingException(
                             "The thread that reads " + receiver.buffer.source + " was interrupted.");

@@ -2,6 +2,7 @@ package io.tidings.memory;
 
 import io.tidings.DestinationNotFoundException;
 import io.tidings.spi.Delivery;
+import io.tidings.spi.IDeliverySink;
 import io.tidings.spi.IMessageReceiver;
 import java.time.Clock;
 import java.time.Duration;
@@ -98,6 +99,11 @@ final class MemoryReceiver implements IMessageReceiver {
                 onClose.accept(this);
             }
         });
+    }
+
+    /** Hands over under the lock, so that nothing is still on its way once {@link #resize} or {@link #close} has returned. */
+    void feed(IDeliverySink sink, Duration wait) {
+        broker.change(() -> receive(Integer.MAX_VALUE, Long.MAX_VALUE, wait).forEach(sink::accept));
     }
 
     boolean isClosed() {

@@ -198,9 +198,12 @@ final class MemoryTransport
         List<Delivery> reversed = new ArrayList<>(deliveries);
         Collections.reverse(reversed);
         return settle(reversed, (delivery, lease, now) -> {
-            lease.receiver.end(lease);
-            lease.message.deliveries--;
-            lease.receiver.buffer.putBack(lease.message);
+            // A shutdown may give up on a handler whose transaction is committing.
+            if (!lease.pinned) {
+                lease.receiver.end(lease);
+                lease.message.deliveries--;
+                lease.receiver.buffer.putBack(lease.message);
+            }
         });
     }
 

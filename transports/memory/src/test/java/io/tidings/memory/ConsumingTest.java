@@ -78,6 +78,18 @@ class ConsumingTest extends CoreFixture {
     }
 
     @Test
+    void aReceiveEndsThoughMessagesOfOtherTypesKeepComing() {
+        Messaging node = node("default-queue=all-work", "retry.unmatched-max-attempts=999999999");
+        node.queue().enqueueBatch(orders(1_000));
+
+        assertThat(inBackground(() ->
+                        assertThat(node.queue().receive(Lost.class, AT_ONCE)).isEmpty()))
+                .succeedsWithin(PATIENCE);
+
+        assertThat(backlog(node)).isEqualTo(1_000);
+    }
+
+    @Test
     void aPulledMessageThatWasNeverSettledGoesBackAtShutdownAndItsHolderIsTold() {
         Messaging leaving = node();
         leaving.queue().enqueue(new Order("1"));

@@ -167,6 +167,22 @@ class MemoryTransportTest {
     }
 
     @Test
+    void aMillionRememberedIdsRefuseFurtherOnesUntilTheyExpire() {
+        MemoryBroker broker = new MemoryBroker();
+        start(broker);
+        for (int i = 0; i < 1_000_000; i++) {
+            broker.recentIds.add(QUEUE, Integer.toString(i), clock.instant(), HOUR);
+        }
+        List<OutgoingMessage> another = List.of(new OutgoingMessage(envelope("a"), Duration.ZERO, "another"));
+
+        assertThatThrownBy(() -> transport.send(QUEUE, another)).hasMessageContaining("tidings.deduplication-window");
+
+        clock.advance(HOUR);
+        transport.send(QUEUE, another);
+        assertThat(drain()).containsExactly("a");
+    }
+
+    @Test
     void aMovedBacklogKeepsEachKeysOrderBehindARetry() {
         start();
         Address.Queue old = new Address.Queue("old");
@@ -229,6 +245,7 @@ class MemoryTransportTest {
                 () -> assertThat(transport.complete(held.subList(0, 1))).isEmpty());
         PlainTransaction rolledBack = transactions.begin(
                 () -> assertThat(transport.complete(held.subList(1, 2))).isEmpty());
+        transport.abandon(held);
         receiver.close();
         receiver = transport.openReceiver(DestinationDeclaration.of(QUEUE));
         assertThat(receive()).isEmpty();
@@ -262,7 +279,11 @@ class MemoryTransportTest {
     }
 
     private void start(String... settings) {
-        context = new PlainContext(PlainContext.parse(settings), Map.of()) {
+        start(new MemoryBroker(), settings);
+    }
+
+    private void start(MemoryBroker broker, String... settings) {
+        context = new PlainContext(PlainContext.parse(settings), Map.of("broker", broker)) {
             @Override
             public Clock clock() {
                 return clock;

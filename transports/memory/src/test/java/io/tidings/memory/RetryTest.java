@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RetryTest extends CoreFixture {
-    private static final Exception FAILURE = new IOException("out of stock");
+    private final Exception outOfStock = new IOException("out of stock");
 
     record Refund(String id) {}
 
@@ -39,7 +39,7 @@ class RetryTest extends CoreFixture {
     void byDefaultAMessageGetsTenAttemptsWithWaitsThatDoubleUpToFiveMinutes() {
         List<Duration> waits = recordWaitsWithoutWaiting();
         Messaging node = node("retry.initial-delay=");
-        Recording<Order> handler = consume(node, Order.class, CONSUME, throwing(FAILURE));
+        Recording<Order> handler = consume(node, Order.class, CONSUME, throwing(outOfStock));
 
         node.queue().enqueue(new Order("1"));
 
@@ -55,9 +55,9 @@ class RetryTest extends CoreFixture {
         setup.retry(policy -> policy.withMaxAttempts(5).withBackoff(attempt -> Duration.ZERO));
         Messaging node = node("consumer.configured.max-attempts=3");
         List<Recording<Order>> handlers = List.of(
-                consume(node, Order.class, CONSUME.withSource("policy"), throwing(FAILURE)),
-                consume(node, Order.class, CONSUME.withSource("own").withMaxAttempts(2), throwing(FAILURE)),
-                consume(node, Order.class, CONSUME.withSource("configured").withMaxAttempts(2), throwing(FAILURE)));
+                consume(node, Order.class, CONSUME.withSource("policy"), throwing(outOfStock)),
+                consume(node, Order.class, CONSUME.withSource("own").withMaxAttempts(2), throwing(outOfStock)),
+                consume(node, Order.class, CONSUME.withSource("configured").withMaxAttempts(2), throwing(outOfStock)));
 
         Stream.of("policy", "own", "configured")
                 .forEach(queue -> node.queue().enqueue(new Order("1"), SEND.withDestination(queue)));
@@ -156,7 +156,7 @@ class RetryTest extends CoreFixture {
         transport = new AlteredMemory(ISupportsDeadLetter.class);
         Messaging node = node("retry.dead-letter-destination=failed");
         Recording<Order> parked = consume(node, Order.class, CONSUME.withSource("failed"), message -> {});
-        consume(node, Order.class, CONSUME.withMaxAttempts(2), throwing(FAILURE));
+        consume(node, Order.class, CONSUME.withMaxAttempts(2), throwing(outOfStock));
 
         String failed = node.queue().enqueue(new Order("1"));
         String expired = node.queue().enqueue(new Order("2"), SEND.withTimeToLive(Duration.ZERO));
@@ -164,7 +164,7 @@ class RetryTest extends CoreFixture {
         awaitIds(parked, failed, expired);
         assertThat(parked.messages())
                 .extracting(message -> message.headers().get(MessageHeaders.DEAD_LETTER_REASON))
-                .containsExactlyInAnyOrder("expired", "max-attempts: " + FAILURE);
+                .containsExactlyInAnyOrder("expired", "max-attempts: " + outOfStock);
         assertThat(parked.attempts()).containsOnly(1);
         eventually(() -> assertThat(backlog(node)).isZero());
     }
@@ -173,7 +173,7 @@ class RetryTest extends CoreFixture {
     void withNoSinkAndNoDestinationAMessageStaysInItsSource() {
         transport = new AlteredMemory(ISupportsDeadLetter.class);
         Messaging node = node("retry.initial-delay=1h");
-        consume(node, Order.class, CONSUME.withMaxAttempts(1), throwing(FAILURE));
+        consume(node, Order.class, CONSUME.withMaxAttempts(1), throwing(outOfStock));
 
         node.queue().enqueue(new Order("1"));
 
@@ -190,7 +190,7 @@ class RetryTest extends CoreFixture {
             throw new MessagingException("disk full");
         });
         Messaging node = node();
-        consume(node, Order.class, CONSUME.withMaxAttempts(1), throwing(FAILURE));
+        consume(node, Order.class, CONSUME.withMaxAttempts(1), throwing(outOfStock));
 
         String id = node.queue().enqueue(new Order("1"));
 
