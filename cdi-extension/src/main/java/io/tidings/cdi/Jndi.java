@@ -14,6 +14,7 @@ final class Jndi {
     private Jndi() {}
 
     /** @throws ConfigurationException if the name is bound to something of another type */
+    @SuppressWarnings("BanJNDI") // the names are constants or settings, and never come from a message
     static <T> Optional<T> find(String name, Class<T> type) {
         Object bound;
         try {

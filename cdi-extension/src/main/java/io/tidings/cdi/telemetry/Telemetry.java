@@ -5,9 +5,7 @@ import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.MeterProvider;
 import io.opentelemetry.api.trace.TracerProvider;
 import io.tidings.core.Messaging;
-import io.tidings.core.connection.Connection;
 import io.tidings.core.host.IMessageObserver;
-import io.tidings.spi.ISupportsInspection;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Instance;
@@ -38,12 +36,10 @@ public class Telemetry {
                 && MeterProvider.noop().equals(telemetry.getMeterProvider())) {
             return IMessageObserver.NONE;
         }
-        Connection transport = core.get().connections().get(0);
-        Conventions conventions = new Conventions(transport.name());
+        Messaging messaging = core.get();
+        Conventions conventions = new Conventions(messaging.connections().get(0).name());
         Meter meter = telemetry.getMeter(SCOPE);
-        if (transport.capability(ISupportsInspection.class).isPresent()) {
-            backlogs = new Backlogs(meter, conventions, transport);
-        }
+        backlogs = new Backlogs(meter, conventions, messaging);
         return new TelemetryObserver(new Spans(telemetry.getTracer(SCOPE)), meter, conventions);
     }
 
