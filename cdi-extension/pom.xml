@@ -157,5 +157,16 @@
       <artifactId>tidings-test-services</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-sql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.persistence</groupId>
+      <artifactId>org.eclipse.persistence.jpa</artifactId>
+      <version>4.0.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

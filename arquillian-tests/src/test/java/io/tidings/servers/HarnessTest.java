@@ -2,18 +2,17 @@ package io.tidings.servers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import jakarta.inject.Inject;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-
 import io.tidings.servers.app.observed.Kitchen;
 import io.tidings.test.MessagingHarness;
 import io.tidings.test.WithTidings;
+import jakarta.inject.Inject;
 import jakarta.transaction.UserTransaction;
+import java.time.Duration;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(ArquillianExtension.class)
@@ -30,7 +29,9 @@ class HarnessTest {
 
     @Deployment
     static WebArchive war() {
-        return ShrinkWrap.create(WebArchive.class, "harness.war").addClass(Kitchen.class).addAsLibraries(Wars.testLibraries());
+        return ShrinkWrap.create(WebArchive.class, "harness.war")
+                .addClass(Kitchen.class)
+                .addAsLibraries(Wars.testLibraries());
     }
 
     @Test

@@ -1,20 +1,18 @@
 package io.tidings.servers;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-
 import static io.tidings.servers.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.servers.app.observed.Kitchen;
 import io.tidings.servers.container.Server;
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** One war, on servers that have health and telemetry and on WildFly's default configuration, which has neither. */
@@ -43,8 +41,11 @@ class ObservabilityTest {
         kitchen.call(Kitchen.class, "order", "soup");
 
         String trace = SERVER_HAS_THEM ? "([0-9a-f]{32})" : "(none)";
-        eventually().untilAsserted(() -> assertThat(kitchen.call(Kitchen.class, "traces")).matches(trace + ",\\1,\\1"));
-        assertThat(Server.current().log()).doesNotContain("io.tidings.cdi.telemetry", "io.tidings.cdi.health", "A message observer failed");
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(kitchen.call(Kitchen.class, "traces")).matches(trace + ",\\1,\\1"));
+        assertThat(Server.current().log())
+                .doesNotContain("io.tidings.cdi.telemetry", "io.tidings.cdi.health", "A message observer failed");
     }
 
     @Test
@@ -53,11 +54,14 @@ class ObservabilityTest {
             assertThat(readiness()).startsWith("404");
             return;
         }
-        eventually().untilAsserted(() -> assertThat(readiness()).startsWith("200").contains("tidings", "memory transport"));
+        eventually()
+                .untilAsserted(() -> assertThat(readiness()).startsWith("200").contains("tidings", "memory transport"));
 
         kitchen.call(Kitchen.class, "hang");
         try {
-            eventually().untilAsserted(() -> assertThat(readiness()).startsWith("503").contains("stuck (Kitchen.stand(Wait))"));
+            eventually()
+                    .untilAsserted(
+                            () -> assertThat(readiness()).startsWith("503").contains("stuck (Kitchen.stand(Wait))"));
         } finally {
             kitchen.call(Kitchen.class, "release");
         }
@@ -69,7 +73,10 @@ class ObservabilityTest {
         HttpResponse<String> response = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .build()
-                .send(HttpRequest.newBuilder(Server.current().uri("/health/ready")).build(), HttpResponse.BodyHandlers.ofString());
+                .send(
+                        HttpRequest.newBuilder(Server.current().uri("/health/ready"))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString());
         return response.statusCode() + " " + response.body();
     }
 }

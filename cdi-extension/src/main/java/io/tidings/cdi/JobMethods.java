@@ -60,6 +60,9 @@ final class JobMethods {
         BeanMethod method = new BeanMethod(owner, run);
         Invoker invoker = new Invoker(method, beans, 0, 1);
         return new JobDefinition(
-                owner.beanClass(), arguments, method.isTransactional(beans, hasTransactions), invoker::invoke);
+                owner.beanClass(),
+                arguments,
+                method.isTransactional(beans, hasTransactions),
+                (value, context) -> invoker.invoke(value, context));
     }
 }

@@ -48,16 +48,20 @@ final class Backlogs implements AutoCloseable {
         inspect(connections.get(0)).forEach(this::record);
         for (Connection store : connections.subList(1, connections.size())) {
             Set<Address.Source> own = store.destinations().knownSources();
-            inspect(store).stream().filter(status -> own.contains(status.source())).forEach(this::record);
+            inspect(store).stream()
+                    .filter(status -> own.contains(status.source()))
+                    .forEach(this::record);
         }
     }
 
     /** Does not wait out an outage, as other calls to a transport do, since that would hold up all other metrics. */
     private static List<SourceStatus> inspect(Connection connection) {
         try {
-            return connection.capability(ISupportsInspection.class)
+            return connection
+                    .capability(ISupportsInspection.class)
                     .filter(inspection -> connection.connector().isConnected())
-                    .map(inspection -> connection.outsideTransaction(() -> inspection.inspect(connection.destinations().knownSources())))
+                    .map(inspection -> connection.outsideTransaction(
+                            () -> inspection.inspect(connection.destinations().knownSources())))
                     .orElse(List.of());
         } catch (MessagingException e) {
             LOG.log(Level.DEBUG, "The backlog gauges miss one collection.", e);

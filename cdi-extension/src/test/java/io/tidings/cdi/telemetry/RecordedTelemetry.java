@@ -41,7 +41,7 @@ public class RecordedTelemetry {
     }
 
     /** Collects a metric by its name, also after the container has stopped. */
-    Function<String, List<PointData>> points() {
+    public Function<String, List<PointData>> points() {
         return name -> metrics.collectAllMetrics().stream()
                 .filter(metric -> metric.getName().equals(name))
                 .<PointData>flatMap(metric -> metric.getData().getPoints().stream())

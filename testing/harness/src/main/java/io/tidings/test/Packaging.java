@@ -27,7 +27,7 @@ final class Packaging {
             "io.tidings.core.Messaging",
             "io.tidings.cdi.TidingsExtension",
             "io.tidings.memory.MemoryProvider",
-            "io.tidings.sql.SqlProvider",
+            "io.tidings.sql.SqlTransportProvider",
             "tools.jackson.databind.ObjectMapper",
             "tools.jackson.core.JsonParser",
             "com.fasterxml.jackson.annotation.JsonProperty");

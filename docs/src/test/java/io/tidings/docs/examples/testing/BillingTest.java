@@ -1,16 +1,15 @@
 package io.tidings.docs.examples.testing;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.tidings.IPubSub;
+import io.tidings.docs.examples.testing.Billing.InvoiceOpened;
+import io.tidings.docs.examples.testing.Billing.OrderSubmitted;
 import io.tidings.test.MessagingHarness;
 import io.tidings.test.TidingsTest;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-
-import static org.junit.jupiter.api.Assertions.assertEquals;
-
-import io.tidings.docs.examples.testing.Billing.InvoiceOpened;
-import io.tidings.docs.examples.testing.Billing.OrderSubmitted;
 
 @TidingsTest(value = Billing.class, settings = "tidings.retry.initial-delay=5m")
 class BillingTest {
