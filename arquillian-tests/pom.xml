@@ -63,6 +63,18 @@
     </dependency>
     <dependency>
       <groupId>io.tidings</groupId>
+      <artifactId>tidings-servicebus</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-servicebus</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
       <artifactId>tidings-all</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -12,7 +12,7 @@ public final class Jars {
     /** The jars whose artifact id matches a regular expression. */
     public static List<Path> matching(String artifactId) {
         List<Path> jars = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> new File(entry).getName().matches("(" + artifactId + ")-\\d.*\\.jar"))
+                .filter(entry -> new File(entry).getName().matches("(" + artifactId + ")-\\d.*(?<!-tests)\\.jar"))
                 .map(Path::of)
                 .toList();
         if (jars.isEmpty()) {
