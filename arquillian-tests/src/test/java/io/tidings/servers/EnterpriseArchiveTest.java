@@ -11,57 +11,65 @@ import io.tidings.servers.app.stock.Opening;
 import io.tidings.servers.app.stock.Stock;
 import io.tidings.servers.app.stock.Storefront;
 import io.tidings.servers.app.stock.Warehouse;
-import io.tidings.servers.container.Databases;
 import io.tidings.servers.container.Server;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.EmptyAsset;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** The library is in the ear's lib folder, and a startup singleton publishes. */
 @ExtendWith(ArquillianExtension.class)
 class EnterpriseArchiveTest {
     @Deployment(testable = false)
     static EnterpriseArchive withWebModule() {
-        return withEjbModule("company")
-                .addAsModule(ShrinkWrap.create(WebArchive.class, "company.war")
+        return ear("company", "<module><web><web-uri>web.war</web-uri><context-root>company</context-root></web></module>")
+                .addAsModule(ShrinkWrap.create(WebArchive.class, "web.war")
                         .addClasses(CallServlet.class, Storefront.class)
                         .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml"));
     }
 
     @Test
-    void handlersInTheEjbModuleAndInTheWarGetEachEventOnce() throws Exception {
+    void handlersInTheEjbModuleAndInTheWarGetEachEventOnceAtTheFirstAttempt() throws Exception {
         new Application("company").call(Stock.class, "restock", "nails");
 
         eventually().untilAsserted(() -> {
-            assertThat(effects("opening")).contains("company", "warehouse", "storefront");
-            assertThat(effects("nails")).containsExactlyInAnyOrder("company", "warehouse", "storefront");
+            assertThat(effects("opening of company")).contains("company", "warehouse, attempt 1", "storefront");
+            assertThat(effects("nails")).containsExactlyInAnyOrder("company", "warehouse, attempt 1", "storefront");
         });
     }
 
     @Test
-    void anEarWithNoWarStartsAndStopsItsHandlers() throws Exception {
-        EnterpriseArchive ear = withEjbModule("backoffice");
+    void anEarWithNoWarStartsItsHandlersToo() throws Exception {
+        EnterpriseArchive ear = ear("backoffice", "");
         Server.current().deploy(ear);
         try {
-            eventually().untilAsserted(() -> assertThat(effects("opening")).contains("backoffice"));
+            eventually()
+                    .untilAsserted(() -> assertThat(effects("opening of backoffice"))
+                            .contains("backoffice")
+                            .noneMatch(effect -> effect.matches(".*attempt [^1]")));
         } finally {
             Server.current().undeploy(ear);
-            Databases.SHOP.execute("delete from tidings_subscription where name like 'backoffice%'");
         }
     }
 
-    private static EnterpriseArchive withEjbModule(String name) {
+    private static EnterpriseArchive ear(String name, String furtherModules) {
         JavaArchive configuration = ShrinkWrap.create(JavaArchive.class, "configuration.jar")
                 .addAsResource(Wars.configuration(name, "stock.keeper=" + name), Wars.CONFIGURATION);
-        JavaArchive ejbs = ShrinkWrap.create(JavaArchive.class, name + "-ejb.jar")
+        JavaArchive ejbs = ShrinkWrap.create(JavaArchive.class, "ejbs.jar")
                 .addClasses(Effects.class, ServerDataSource.class, Stock.class, Warehouse.class, Opening.class)
                 .addAsManifestResource(EmptyAsset.INSTANCE, "beans.xml");
         return ShrinkWrap.create(EnterpriseArchive.class, name + ".ear")
+                .setApplicationXML(new StringAsset("""
+                        <application xmlns="https://jakarta.ee/xml/ns/jakartaee" version="10">
+                          <module><ejb>ejbs.jar</ejb></module>%s
+                        </application>
+                        """.formatted(furtherModules)))
                 .addAsLibraries(Wars.tidings())
                 .addAsLibrary(configuration)
                 .addAsModule(ejbs);

@@ -4,9 +4,11 @@ import static io.tidings.servers.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.servers.app.handlers.Beans;
-import io.tidings.servers.app.handlers.EnterpriseBeans;
-import io.tidings.servers.app.handlers.EnterpriseBeans.Probe;
-import io.tidings.servers.app.handlers.EnterpriseBeans.Transfer;
+import io.tidings.servers.app.handlers.Auditor;
+import io.tidings.servers.app.handlers.Surroundings;
+import io.tidings.servers.app.handlers.Teller;
+import io.tidings.servers.app.handlers.Surroundings.Probe;
+import io.tidings.servers.app.handlers.Teller.Transfer;
 import io.tidings.servers.container.Server;
 import java.sql.SQLException;
 import org.jboss.arquillian.container.test.api.Deployment;
@@ -17,8 +19,8 @@ import org.junit.jupiter.api.Test;
 class HandlersTest extends HandlerChecks {
     @Deployment
     static WebArchive war() {
-        return Wars.onSql("handlers", "tidings.executor=" + EnterpriseBeans.EXECUTOR)
-                .addClasses(Beans.class, EnterpriseBeans.class, HandlerChecks.class, Patience.class)
+        return Wars.onSql("handlers", "tidings.executor=" + Surroundings.EXECUTOR)
+                .addClasses(Beans.class, Teller.class, Auditor.class, Surroundings.class, HandlerChecks.class, Patience.class)
                 .addAsLibraries(Wars.testLibraries());
     }
 

@@ -6,6 +6,7 @@ import jakarta.annotation.PostConstruct;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
 import jakarta.inject.Inject;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 @Singleton
 @Startup
@@ -13,8 +14,12 @@ public class Opening {
     @Inject
     IPubSub pubSub;
 
+    @Inject
+    @ConfigProperty(name = "stock.keeper")
+    String keeper;
+
     @PostConstruct
     void open() {
-        pubSub.publish(new Restocked("opening"));
+        pubSub.publish(new Restocked("opening of " + keeper));
     }
 }
