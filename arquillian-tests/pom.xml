@@ -315,7 +315,7 @@
                 </goals>
                 <configuration>
                   <reportsDirectory>${project.build.directory}/surefire-reports/payara6</reportsDirectory>
-                  <excludedGroups>weld | reactive-messaging | ${only-wildfly}</excludedGroups>
+                  <excludedGroups>weld | not-in-payara-micro | ${only-wildfly}</excludedGroups>
                   <systemPropertyVariables>
                     <server>payara6</server>
                   </systemPropertyVariables>
@@ -367,7 +367,7 @@
                 </goals>
                 <configuration>
                   <reportsDirectory>${project.build.directory}/surefire-reports/payara7</reportsDirectory>
-                  <excludedGroups>weld | reactive-messaging | ${only-wildfly} | ${only-wildfly-and-payara6}</excludedGroups>
+                  <excludedGroups>weld | not-in-payara-micro | ${only-wildfly} | ${only-wildfly-and-payara6}</excludedGroups>
                   <systemPropertyVariables>
                     <server>payara7</server>
                   </systemPropertyVariables>

@@ -20,10 +20,12 @@ import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The library is in the ear's lib folder, and a startup singleton publishes. */
+/** The library is in the ear's lib folder, and a startup singleton publishes. Payara Micro takes no ears. */
+@Tag("not-in-payara-micro")
 @ExtendWith(ArquillianExtension.class)
 class EnterpriseArchiveTest {
     @Deployment(testable = false)

@@ -42,6 +42,6 @@ class KafkaShopTest extends DurableShopChecks {
                         "tidings.kafka.bootstrap-servers=" + Kafka.shared().bootstrapServers(),
                         // The group waits this long for the member that crashed.
                         "tidings.kafka.client.session.timeout.ms=6000"))
-                .addAsLibraries(Wars.jars("tidings-kafka|kafka-clients|lz4-java|zstd-jni|snappy-java|slf4j-api"));
+                .addAsLibraries(Wars.jars("tidings-kafka|kafka-clients|lz4-java|zstd-jni|snappy-java"));
     }
 }

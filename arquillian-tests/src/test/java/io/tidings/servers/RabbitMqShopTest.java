@@ -35,6 +35,6 @@ class RabbitMqShopTest extends DurableShopChecks {
 
     private static WebArchive war(String name) {
         return shop(name, List.of("tidings.transport=rabbitmq", "tidings.rabbitmq.uri=" + RabbitMq.shared().uri()))
-                .addAsLibraries(Wars.jars("tidings-rabbitmq|amqp-client|slf4j-api"));
+                .addAsLibraries(Wars.jars("tidings-rabbitmq|amqp-client"));
     }
 }

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Payara has no Reactive Messaging. */
-@Tag("reactive-messaging")
+/** Payara Micro has no Reactive Messaging. */
+@Tag("not-in-payara-micro")
 @ExtendWith(ArquillianExtension.class)
 class ReactiveMessagingTest {
     @Deployment(testable = false)

@@ -15,6 +15,6 @@ class ServiceBusShopTest extends ShopChecks {
                 .toList();
         return shop("shop", settings)
                 .addAsLibraries(Wars.jars("tidings-servicebus|azure-.*|.*proton-j.*|reactor-core|reactive-streams"))
-                .addAsLibraries(Wars.jars("jackson-(core|databind|datatype-jsr310)(?=-2)|slf4j-api"));
+                .addAsLibraries(Wars.jars("jackson-(core|databind|datatype-jsr310)(?=-2)"));
     }
 }
