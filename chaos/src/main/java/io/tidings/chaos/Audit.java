@@ -48,7 +48,7 @@ final class Audit {
 
     /** The table holds the outbox, or on SQL everything. */
     private static long backlog(IMessageAdmin admin, Database database) {
-        return database.number("select count(*) from tidings_message")
+        return database.number("select count(*) from tidings_message where turn_key is null")
                 + admin.sources().stream().mapToLong(SourceStatus::backlog).sum();
     }
 

@@ -27,6 +27,7 @@ public final class Chaos {
     private Chaos() {}
 
     public static void main(String[] arguments) throws Exception {
+        java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.WARNING);
         System.exit(run(arguments).holds() ? 0 : 1);
     }
 
