@@ -28,4 +28,11 @@ public record JobState(
         boolean cancelRequested,
         @Nullable String failure) {
     public static final int ARGUMENTS_SHOWN = 1_000;
+
+    public JobState {
+        if (arguments.length() >= ARGUMENTS_SHOWN) {
+            boolean splitsPair = Character.isHighSurrogate(arguments.charAt(ARGUMENTS_SHOWN - 1));
+            arguments = arguments.substring(0, splitsPair ? ARGUMENTS_SHOWN - 1 : ARGUMENTS_SHOWN);
+        }
+    }
 }

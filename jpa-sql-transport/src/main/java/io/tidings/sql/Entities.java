@@ -29,7 +29,9 @@ final class Entities {
             TransportSubscription.class,
             TransportDeadLetter.class,
             TransportDeduplication.class,
-            TransportInboxEntry.class);
+            TransportInboxEntry.class,
+            TransportJob.class,
+            TransportJobSchedule.class);
 
     static final int MAX_BYTES = 256 << 20;
 

@@ -8,6 +8,7 @@ import io.tidings.Limits;
 import io.tidings.MessagingException;
 import io.tidings.SourceStatus;
 import io.tidings.spi.Delivery;
+import io.tidings.spi.IJobRuntimeStore;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ISupportsBacklogMove;
@@ -16,6 +17,7 @@ import io.tidings.spi.ISupportsDeduplication;
 import io.tidings.spi.ISupportsDelayedDelivery;
 import io.tidings.spi.ISupportsInbox;
 import io.tidings.spi.ISupportsInspection;
+import io.tidings.spi.ISupportsJobs;
 import io.tidings.spi.ISupportsLockRenewal;
 import io.tidings.spi.ISupportsOrdering;
 import io.tidings.spi.ISupportsPriority;
@@ -28,8 +30,8 @@ import io.tidings.spi.ITransportContext;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Parking;
 import io.tidings.spi.Redelivery;
-import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.lang.System.Logger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -52,6 +54,7 @@ final class SqlTransport
                 ISupportsInspection,
                 ISupportsBacklogMove,
                 ISupportsTransactions,
+                ISupportsJobs,
                 ISupportsInbox {
     private static final Logger LOG = System.getLogger(SqlTransport.class.getName());
 
@@ -67,6 +70,7 @@ final class SqlTransport
     private final DeadLetters deadLetters;
     private final Backlogs backlogs;
     private final Inbox inbox;
+    private final IJobRuntimeStore jobStore;
 
     SqlTransport(ITransportContext context, SqlSettings settings) {
         this.settings = settings;
@@ -82,6 +86,7 @@ final class SqlTransport
         deadLetters = new DeadLetters(database, dialect, wakeups);
         backlogs = new Backlogs(database, wakeups);
         inbox = new Inbox(database, context.service().orElse(""));
+        jobStore = new SqlJobStore(database, settings, wakeups, new JobKeys(context.service().orElse("")));
         schedules.relayOn(poller, settings.maxPollingInterval());
         new Housekeeping(database, registry, receivers, wakeups).scheduleOn(poller, settings.lockDuration(), context.deduplicationWindow());
     }
@@ -211,6 +216,11 @@ final class SqlTransport
     @Override
     public void pruneInbox(Duration retention) {
         inbox.prune(retention);
+    }
+
+    @Override
+    public IJobRuntimeStore jobStore() {
+        return jobStore;
     }
 
     @Override

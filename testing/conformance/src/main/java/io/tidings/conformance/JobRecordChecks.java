@@ -70,7 +70,7 @@ final class JobRecordChecks extends JobChecks {
                 .satisfies(job -> {
                     assertThat(job.id()).isEqualTo(longest);
                     assertThat(arguments).startsWith(job.arguments());
-                    assertThat(job.arguments()).hasSizeBetween(JobState.ARGUMENTS_SHOWN, JobState.ARGUMENTS_SHOWN + 1);
+                    assertThat(job.arguments()).hasSize(JobState.ARGUMENTS_SHOWN);
                     assertThat(job.failure()).isEqualTo(failure);
                     assertThat(job.progress()).isEqualTo(progress);
                 });

@@ -61,12 +61,11 @@ final class MemoryJob {
     }
 
     JobState state() {
-        String arguments = submitted.arguments();
         return new JobState(
                 submitted.id(),
                 submitted.type(),
                 status,
-                arguments.substring(0, Math.min(arguments.length(), JobState.ARGUMENTS_SHOWN)),
+                submitted.arguments(),
                 submitted.schedule(),
                 createdAt,
                 dueAt,

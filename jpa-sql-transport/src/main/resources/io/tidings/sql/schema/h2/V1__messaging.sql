@@ -63,4 +63,47 @@ create table if not exists tidings_inbox (
 );
 create index if not exists tidings_inbox_age on tidings_inbox (service_id, handled_at);
 
+-- Jobs. The id of a job or schedule is 16 hexadecimal digits for its service, and then the id or name that users see.
+
+create table if not exists tidings_job (
+    id               varchar(216) not null primary key,
+    service_id       bigint not null,
+    type_id          bigint not null,
+    created_at       bigint not null,
+    scheduled_for    bigint not null,
+    due_at           bigint not null,
+    started_at       bigint,
+    finished_at      bigint,
+    lease            bigint,
+    lease_until      bigint,
+    claims           integer not null,
+    failed_attempts  integer not null,
+    progress         integer not null,
+    arguments_size   integer not null,
+    isolated         boolean not null,
+    cancel_requested boolean not null,
+    status           varchar(9) not null,
+    job_type         varchar(200) not null,
+    schedule_name    varchar(200),
+    progress_message varchar not null,
+    failure          varchar,
+    arguments        varchar not null
+);
+create index if not exists tidings_job_due on tidings_job (type_id, status, due_at);
+create index if not exists tidings_job_status on tidings_job (service_id, status, finished_at);
+
+create table if not exists tidings_job_schedule (
+    id          varchar(216) not null primary key,
+    service_id  bigint not null,
+    revision    bigint not null,
+    next_tick   bigint,
+    declared    boolean not null,
+    job_type    varchar(200) not null,
+    cron        varchar(200) not null,
+    time_zone   varchar(200) not null,
+    last_job_id varchar(200),
+    arguments   varchar not null
+);
+create index if not exists tidings_job_schedule_tick on tidings_job_schedule (service_id, next_tick);
+
 merge into tidings_schema_version key (version) values (1);

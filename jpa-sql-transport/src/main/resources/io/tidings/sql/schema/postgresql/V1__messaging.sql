@@ -289,4 +289,152 @@ begin
     end loop;
 end $$;
 
+-- Jobs. The id of a job or schedule is 16 hexadecimal digits for its service, and then the id or name that users see.
+
+create table if not exists tidings_job (
+    id               varchar(216) collate "C" not null primary key,
+    service_id       bigint not null,
+    type_id          bigint not null,
+    created_at       bigint not null,
+    scheduled_for    bigint not null,
+    due_at           bigint not null,
+    started_at       bigint,
+    finished_at      bigint,
+    lease            bigint,
+    lease_until      bigint,
+    claims           integer not null,
+    failed_attempts  integer not null,
+    progress         integer not null,
+    arguments_size   integer not null,
+    isolated         boolean not null,
+    cancel_requested boolean not null,
+    status           varchar(9) not null,
+    job_type         varchar(200) not null,
+    schedule_name    varchar(200),
+    progress_message text not null,
+    failure          text,
+    arguments        text not null
+);
+alter table tidings_job set (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 1, vacuum_truncate = false);
+-- Besides its key, a job is in just one of the first three, which keeps each change of status cheap.
+create index if not exists tidings_job_due on tidings_job (type_id, due_at) where status = 'QUEUED';
+create index if not exists tidings_job_lease on tidings_job (type_id, lease_until) where lease_until is not null;
+create index if not exists tidings_job_finished on tidings_job (service_id, status, finished_at)
+    where finished_at is not null;
+create index if not exists tidings_job_cancel on tidings_job (service_id) where cancel_requested and status = 'RUNNING';
+
+create table if not exists tidings_job_schedule (
+    id          varchar(216) collate "C" not null primary key,
+    service_id  bigint not null,
+    revision    bigint not null,
+    next_tick   bigint,
+    declared    boolean not null,
+    job_type    varchar(200) not null,
+    cron        varchar(200) not null,
+    time_zone   varchar(200) not null,
+    last_job_id varchar(200),
+    arguments   text not null
+);
+create index if not exists tidings_job_schedule_tick on tidings_job_schedule (service_id, next_tick);
+
+-- Leases the longest-overdue jobs of a type, until their arguments reach p_size.
+create or replace function tidings_claim_jobs(p_type bigint, p_lease bigint, p_duration bigint, p_rows integer, p_size bigint)
+returns table (
+    id varchar, arguments text, scheduled_for bigint, failed_attempts integer, claims integer, isolated boolean,
+    due_at bigint)
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+set jit = off set plan_cache_mode = force_generic_plan set enable_sort = off
+as $$
+#variable_conflict use_column
+declare
+    v_now bigint := tidings_now();
+    v_taken tid[];
+begin
+    select array_agg(sized.place) into v_taken
+    from (
+        select due.place, sum(due.arguments_size) over (rows unbounded preceding) - due.arguments_size as size_before
+        from (
+            select j.ctid as place, j.arguments_size from tidings_job j
+            where j.status = 'QUEUED' and j.type_id = p_type and j.due_at <= v_now
+            order by j.due_at
+            limit p_rows
+            for update skip locked) due) sized
+    where sized.size_before < p_size;
+
+    if v_taken is not null then
+        return query
+            update tidings_job j
+            set status = 'RUNNING', lease = p_lease, lease_until = v_now + p_duration, started_at = v_now,
+                claims = j.claims + 1
+            where j.ctid = any(v_taken)
+            returning j.id, j.arguments, j.scheduled_for, j.failed_attempts, j.claims, j.isolated, j.due_at;
+    end if;
+end $$;
+
+-- Ends claims with their outcomes. Like the function below, it returns the positions of the stale ones, from 1.
+create or replace function tidings_settle_jobs(
+    p_ids text[], p_leases bigint[], p_statuses text[], p_delays bigint[], p_failed_attempts integer[],
+    p_isolated boolean[], p_progress integer[], p_messages text[], p_failures text[])
+returns setof bigint
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+set jit = off set plan_cache_mode = force_generic_plan
+as $$
+declare
+    v_now bigint := tidings_now();
+    v_settled bigint[];
+begin
+    with settled as (
+        update tidings_job j
+        set status = case when o.status = 'QUEUED' and j.cancel_requested then 'CANCELLED' else o.status end,
+            finished_at = case when o.status <> 'QUEUED' or j.cancel_requested then v_now end,
+            due_at = case when o.status = 'QUEUED' then v_now + o.delay else j.due_at end,
+            lease = null, lease_until = null, claims = 0, failed_attempts = o.failed_attempts, isolated = o.isolated,
+            progress = o.progress, progress_message = o.message, failure = coalesce(o.failure, j.failure)
+        from unnest(p_ids, p_leases, p_statuses, p_delays, p_failed_attempts, p_isolated, p_progress, p_messages, p_failures)
+            with ordinality o(id, lease, status, delay, failed_attempts, isolated, progress, message, failure, n)
+        where j.id = o.id and j.lease = o.lease
+        returning o.n)
+    select coalesce(array_agg(settled.n), '{}') into v_settled from settled;
+    if cardinality(v_settled) < cardinality(p_ids) then
+        return query select generate_series(1, cardinality(p_ids)::bigint) except select unnest(v_settled);
+    end if;
+end $$;
+
+-- Extends leases. A row that an application's transaction has locked must not hold up the others.
+create or replace function tidings_renew_jobs(p_ids text[], p_leases bigint[], p_duration bigint) returns setof bigint
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+set jit = off set plan_cache_mode = force_generic_plan
+as $$
+begin
+    update tidings_job j set lease_until = tidings_now() + p_duration
+    where j.id = any(array(
+        select held.id from unnest(p_ids, p_leases) c(id, lease)
+        join tidings_job held on held.id = c.id and held.lease = c.lease
+        for update of held skip locked));
+    return query
+        select c.n from unnest(p_ids, p_leases) with ordinality c(id, lease, n)
+        where (select true from tidings_job j where j.id = c.id and j.lease = c.lease) is null;
+end $$;
+
+-- Takes back the jobs whose leases have run out.
+create or replace function tidings_reclaim_jobs(p_types bigint[]) returns void
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+set jit = off set plan_cache_mode = force_generic_plan
+as $$
+declare
+    v_now bigint := tidings_now();
+begin
+    update tidings_job j
+    set status = case when j.cancel_requested then 'CANCELLED' else 'QUEUED' end,
+        finished_at = case when j.cancel_requested then v_now end, lease = null, lease_until = null
+    where j.id = any(array(
+        select lapsed.id from tidings_job lapsed
+        where lapsed.type_id = any(p_types) and lapsed.lease_until < v_now
+        for update skip locked));
+end $$;
+
 insert into tidings_schema_version values (1) on conflict do nothing;

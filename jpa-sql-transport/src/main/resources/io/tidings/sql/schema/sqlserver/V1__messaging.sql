@@ -68,4 +68,48 @@ create table tidings_inbox (
 );
 create index tidings_inbox_age on tidings_inbox (service_id, handled_at);
 
+-- Jobs. The id of a job or schedule is 16 hexadecimal digits for its service, and then the id or name that users see.
+
+create table tidings_job (
+    id               nvarchar(216) collate Latin1_General_100_BIN2 not null primary key,
+    service_id       bigint not null,
+    type_id          bigint not null,
+    created_at       bigint not null,
+    scheduled_for    bigint not null,
+    due_at           bigint not null,
+    started_at       bigint null,
+    finished_at      bigint null,
+    lease            bigint null,
+    lease_until      bigint null,
+    claims           integer not null,
+    failed_attempts  integer not null,
+    progress         integer not null,
+    arguments_size   integer not null,
+    isolated         bit not null,
+    cancel_requested bit not null,
+    status           nvarchar(9) not null,
+    job_type         nvarchar(200) collate Latin1_General_100_BIN2 not null,
+    schedule_name    nvarchar(200) collate Latin1_General_100_BIN2 null,
+    progress_message nvarchar(max) not null,
+    failure          nvarchar(max) null,
+    arguments        nvarchar(max) not null
+);
+alter table tidings_job set (lock_escalation = disable);
+create index tidings_job_due on tidings_job (type_id, status, due_at);
+create index tidings_job_status on tidings_job (service_id, status, finished_at);
+
+create table tidings_job_schedule (
+    id          nvarchar(216) collate Latin1_General_100_BIN2 not null primary key,
+    service_id  bigint not null,
+    revision    bigint not null,
+    next_tick   bigint null,
+    declared    bit not null,
+    job_type    nvarchar(200) collate Latin1_General_100_BIN2 not null,
+    cron        nvarchar(200) not null,
+    time_zone   nvarchar(200) not null,
+    last_job_id nvarchar(200) null,
+    arguments   nvarchar(max) not null
+);
+create index tidings_job_schedule_tick on tidings_job_schedule (service_id, next_tick);
+
 insert into tidings_schema_version values (1);
