@@ -56,7 +56,7 @@ final class Catalog {
 
     /** Leaves alone an exchange that exists, however it was made. */
     void createExchange(String name, BuiltinExchangeType type, Map<String, Object> arguments) {
-        if (!exists(new Target(false, name))) {
+        if (!exists(Target.exchange(name))) {
             unless(
                     AMQP.PRECONDITION_FAILED,
                     "create exchange '" + name + "'",

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +50,13 @@ final class ConfirmedChannel {
             this.size = size;
         }
 
+        private void fail(Exception cause) {
+            if (settled.getCount() > 0) {
+                failure = cause;
+                settled.countDown();
+            }
+        }
+
         private int answered() {
             return stored + unroutable + rejected;
         }
@@ -64,7 +70,7 @@ final class ConfirmedChannel {
                 (sequence, multiple) -> confirm(sequence, multiple, true),
                 (sequence, multiple) -> confirm(sequence, multiple, false));
         channel.addReturnListener(this::returned);
-        channel.addShutdownListener(cause -> abandon(batch -> true, cause));
+        channel.addShutdownListener(cause -> abandonAll(cause));
     }
 
     boolean isOpen() {
@@ -76,18 +82,18 @@ final class ConfirmedChannel {
         Batch batch = new Batch(publications.size());
         try {
             write(publications, batch);
-        } catch (IOException | ShutdownSignalException e) {
+        } catch (IOException | RuntimeException e) {
             // The client has used up a sequence number, so later confirms on this channel could not be matched.
             if (channel.isOpen()) {
                 link.sever();
             }
-            abandon(batch::equals, e);
+            abandon(batch, e);
         }
         int answered = 0;
         while (!batch.settled.await(patience.toNanos(), TimeUnit.NANOSECONDS)) {
             synchronized (unconfirmed) {
                 if (batch.answered() == answered) {
-                    abandon(batch::equals, new TimeoutException("no confirm for " + patience.toMillis() + " ms"));
+                    abandon(batch, new TimeoutException("no confirm for " + patience.toMillis() + " ms"));
                 }
                 answered = batch.answered();
             }
@@ -99,7 +105,7 @@ final class ConfirmedChannel {
     void severIfStuck(Duration patience) {
         long started = writeStarted;
         if (started != NOT_WRITING && System.nanoTime() - started > patience.toNanos()) {
-            abandon(batch -> true, new TimeoutException("it read nothing for " + patience.toMillis() + " ms"));
+            abandonAll(new TimeoutException("it read nothing for " + patience.toMillis() + " ms"));
             link.sever();
         }
     }
@@ -175,15 +181,17 @@ final class ConfirmedChannel {
         }
     }
 
-    private void abandon(Predicate<Batch> which, Exception cause) {
+    private void abandonAll(Exception cause) {
         synchronized (unconfirmed) {
-            for (Unconfirmed message : unconfirmed.values()) {
-                if (which.test(message.batch) && message.batch.failure == null) {
-                    message.batch.failure = cause;
-                    message.batch.settled.countDown();
-                }
-            }
-            unconfirmed.values().removeIf(message -> which.test(message.batch));
+            unconfirmed.values().forEach(message -> message.batch.fail(cause));
+            unconfirmed.clear();
+        }
+    }
+
+    private void abandon(Batch batch, Exception cause) {
+        synchronized (unconfirmed) {
+            unconfirmed.values().removeIf(message -> message.batch.equals(batch));
+            batch.fail(cause);
         }
     }
 }

@@ -57,6 +57,10 @@ final class Connections implements AutoCloseable {
         } catch (IOException | TimeoutException | ShutdownSignalException e) {
             throw new TransportUnavailableException(
                     "Could not connect to RabbitMQ at " + settings.endpoint + ": " + Failures.describe(e), e);
+        } finally {
+            if (closed) {
+                close();
+            }
         }
     }
 
@@ -74,12 +78,11 @@ final class Connections implements AutoCloseable {
         return link != null && link.isOpen() && !link.isBlocked();
     }
 
+    /** Does not wait for a connect that is under way; that one closes what it opens. */
     @Override
     public void close() {
         closed = true;
-        synchronized (this) {
-            Stream.of(consuming, publishing).filter(Objects::nonNull).forEach(link -> link.close(threads));
-        }
+        Stream.of(consuming, publishing).filter(Objects::nonNull).forEach(link -> link.close(threads));
     }
 
     private Link requireOpen(@Nullable Link link) {

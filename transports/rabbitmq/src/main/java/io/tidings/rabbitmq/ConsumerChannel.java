@@ -61,7 +61,13 @@ final class ConsumerChannel implements AutoCloseable {
             public void handleDelivery(
                     String tag, com.rabbitmq.client.Envelope frame, AMQP.BasicProperties properties, byte[] body) {
                 acknowledgements.arrived(frame.getDeliveryTag());
-                handler.accept(Arrival.of(frame, properties, body));
+                try {
+                    handler.accept(Arrival.of(frame, properties, body));
+                } catch (RuntimeException e) {
+                    // The client would close the channel from this thread, and wait for an answer that only it can
+                    // read.
+                    onFailure.accept(e);
+                }
             }
 
             @Override

@@ -10,6 +10,9 @@ final class HeldMessage {
     /** Its place among the source's held messages, which it keeps through copies and changes of consumer. */
     final long sequence;
 
+    /** What a receipt calls it. Sequences will not do, as two consumers may have given out the same one. */
+    long number;
+
     final @Nullable String key;
     Envelope envelope;
     int count;
@@ -36,6 +39,9 @@ final class HeldMessage {
             return now - since >= length.toNanos();
         }
     }
+
+    /** What all copies of one message share. */
+    record Identity(long sequence, String id) {}
 
     HeldMessage(long sequence, Arrival arrival) {
         this.sequence = sequence;

@@ -21,7 +21,7 @@ final class HeldMessages {
     private static final long STUCK_NANOS = Duration.ofMillis(200).toNanos();
 
     private final KeyGate<HeldMessage> gate = new KeyGate<>();
-    /** By sequence, in that order. */
+    /** By number, in order of sequence. */
     private final Map<Long, HeldMessage> all = new LinkedHashMap<>();
     /** Those that use up the queue's prefetch, in order. */
     private final Set<HeldMessage> unshelved = new LinkedHashSet<>();
@@ -33,17 +33,32 @@ final class HeldMessages {
     private final List<HeldMessage> runnable = new ArrayList<>();
     private long shelvedBytes;
     private long nextSequence;
+    private long nextNumber;
 
-    HeldMessage add(Arrival arrival) {
-        HeldMessage message = new HeldMessage(nextSequence, arrival);
-        add(message);
-        return message;
+    void add(Arrival arrival) {
+        add(new HeldMessage(nextSequence, arrival));
     }
 
-    /** Messages are added in order of sequence. */
-    void add(HeldMessage message) {
+    /** Adds what an earlier consumer left on the shelf, and returns the tags of the copies that later ones replace. */
+    List<Long> restore(List<HeldMessage> oldestCopyFirst) {
+        Map<HeldMessage.Identity, HeldMessage> newest = new LinkedHashMap<>();
+        List<Long> replaced = new ArrayList<>();
+        for (HeldMessage copy : oldestCopyFirst) {
+            HeldMessage older = newest.put(new HeldMessage.Identity(copy.sequence, copy.envelope.id()), copy);
+            if (older != null) {
+                replaced.add(older.tag);
+            }
+        }
+        newest.values().stream()
+                .sorted(Comparator.comparingLong(message -> message.sequence))
+                .forEach(this::add);
+        return replaced;
+    }
+
+    private void add(HeldMessage message) {
         nextSequence = message.sequence + 1;
-        all.put(message.sequence, message);
+        message.number = nextNumber++;
+        all.put(message.number, message);
         if (message.shelved) {
             shelvedBytes += message.envelope.body().length;
         } else {
@@ -62,7 +77,7 @@ final class HeldMessages {
     }
 
     void remove(HeldMessage message) {
-        all.remove(message.sequence);
+        all.remove(message.number);
         if (!unshelved.remove(message)) {
             shelvedBytes -= message.envelope.body().length;
         }
@@ -134,7 +149,7 @@ final class HeldMessages {
             HeldMessage turn = turns.get(message.key);
             if (turn != null && now - turn.turnSince > STUCK_NANOS) {
                 stuck.add(message);
-                waiting += turn.sequence == message.sequence ? 0 : 1;
+                waiting += turn.number == message.number ? 0 : 1;
             }
         }
         return waiting >= least ? stuck : List.of();

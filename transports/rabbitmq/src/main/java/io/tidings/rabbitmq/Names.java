@@ -37,7 +37,8 @@ final class Names {
         return queue(source) + SHELF;
     }
 
-    static boolean isShelf(Target target) {
-        return target.isQueue() && target.name().endsWith(SHELF);
+    /** Whether it is a shelf or a dead-letter queue. */
+    static boolean isSideQueue(Target target) {
+        return target.name().endsWith(SHELF) || target.name().endsWith(DEAD_LETTERS);
     }
 }

@@ -1,4 +1,5 @@
 package io.tidings.rabbitmq;
+import io.tidings.MessagingException;
 
 import io.tidings.Address;
 import io.tidings.spi.Delivery;
@@ -8,22 +9,18 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Consumes an ordered source. Of all its consumers only the holder of the {@link Shelf} is active. That one reads the
- * shelf, then the queue, and lets one message of each key out at a time. A receipt's number is the message's sequence.
+ * shelf, then the queue, and lets one message of each key out at a time.
  *
  * <p>The queue's prefetch never changes. A quorum queue hands out returned messages in the order of their return, so a
  * consumer that took only some of its predecessor's, and then went too, would put those behind the rest.
@@ -101,7 +98,7 @@ final class OrderedIntake extends Intake {
 
     @Override
     synchronized void redeliver(List<Redelivery> redeliveries) {
-        Map<Redelivery, HeldMessage.Sleep> sleeps = new IdentityHashMap<>();
+        IdentityHashMap<Redelivery, HeldMessage.Sleep> sleeps = new IdentityHashMap<>();
         redeliveries.stream()
                 .filter(redelivery -> !redelivery.delay().isZero())
                 .forEach(redelivery -> sleeps.put(redelivery, HeldMessage.Sleep.of(redelivery.delay())));
@@ -133,7 +130,7 @@ final class OrderedIntake extends Intake {
                 .toList();
         if (!messages.isEmpty() && broker.publisher().isReady()) {
             messages.stream()
-                    .filter(message -> unseen.contains(message.sequence) || !held.hasTurn(message))
+                    .filter(message -> unseen.contains(message.number) || !held.hasTurn(message))
                     .forEach(message -> message.count--);
             shelve(messages);
         }
@@ -185,20 +182,11 @@ final class OrderedIntake extends Intake {
         }
     }
 
-    /** Restores what the last consumer left on the shelf. Of two copies of one message, the later is the newer. */
     private synchronized void takeOver() {
         List<Arrival> found = drain(fromShelf);
-        Map<Long, HeldMessage> restored = new TreeMap<>();
-        List<Long> superseded = new ArrayList<>();
-        for (Arrival arrival : found) {
-            Shelf.message(arrival)
-                    .ifPresentOrElse(
-                            message -> Optional.ofNullable(restored.put(message.sequence, message))
-                                    .ifPresent(older -> superseded.add(older.tag)),
-                            () -> fromShelf.add(arrival));
-        }
-        restored.values().forEach(held::add);
-        shelf.remove(superseded);
+        List<HeldMessage> copies = new ArrayList<>();
+        found.forEach(arrival -> Shelf.message(arrival).ifPresentOrElse(copies::add, () -> fromShelf.add(arrival)));
+        shelf.remove(held.restore(copies));
         if (found.stream().anyMatch(Arrival::needsFreshCopy) && isOpen()) {
             shelve(held.all());
         }
@@ -243,21 +231,17 @@ final class OrderedIntake extends Intake {
         }
     }
 
-    /** Besides reminders, the shelf now brings only spare batons, and late copies whose originals were never removed. */
+    /** Besides reminders, the shelf now brings spare batons, which just go. */
     private void wakeSleepers(long now) {
         tickedAt = now;
         List<Arrival> signals = drain(fromShelf);
-        Set<String> reminders = signals.stream()
-                .flatMap(signal -> Shelf.reminder(signal).stream())
-                .collect(Collectors.toSet());
+        if (signals.stream().anyMatch(signal -> Shelf.message(signal).isPresent())) {
+            throw new MessagingException(
+                    "An earlier consumer of " + source + " gave a message back late. Its order is being restored.");
+        }
         // The new copy no longer sleeps, so that a crash from here on counts against the message.
-        shelve(held.wake(reminders, now));
-        List<Parcel> misplaced = signals.stream()
-                .filter(signal -> !Shelf.isOurs(signal))
-                .map(signal -> Parcel.of(signal.envelope(), Duration.ZERO))
-                .toList();
-        broker.publisher().publish(source, Target.of(source), misplaced);
-        shelf.remove(signals.stream().map(Arrival::tag).toList());
+        shelve(held.wake(Shelf.reminders(signals), now));
+        shelf.discard(signals);
     }
 
     /** With each message that is still in the queue must come all earlier ones of its key. */
@@ -297,7 +281,7 @@ final class OrderedIntake extends Intake {
                 message.sleep = HeldMessage.Sleep.of(Duration.ZERO);
                 bystanders.add(message);
             } else {
-                outlet.offer(delivery(message.envelope, message.count, message.sequence));
+                outlet.offer(delivery(message.envelope, message.count, message.number));
             }
         }
         shelve(bystanders);

@@ -25,7 +25,7 @@ final class Publisher {
     private static final Duration WATCH_PERIOD = Duration.ofMillis(500);
 
     private final Connections connections;
-    private final DelayLadder ladder;
+    private final Delays delays;
     private final Threads threads;
     private final AtomicBoolean watching = new AtomicBoolean();
     private final ConcurrentHashMap<Target, Lane> lanes = new ConcurrentHashMap<>();
@@ -45,9 +45,9 @@ final class Publisher {
         }
     }
 
-    Publisher(Connections connections, DelayLadder ladder, Threads threads) {
+    Publisher(Connections connections, Delays delays, Threads threads) {
         this.connections = connections;
-        this.ladder = ladder;
+        this.delays = delays;
         this.threads = threads;
     }
 
@@ -67,32 +67,32 @@ final class Publisher {
         }
         Link link = connections.publishing();
         link.awaitUnblocked(connections.patience());
-        boolean delayed = false;
-        // A shelf is read strictly in order of arrival.
-        boolean prioritized = !Names.isShelf(target);
+        // Whoever reads a side queue to its end relies on the order of arrival.
+        boolean prioritized = !Names.isSideQueue(target);
+        int delayed = 0;
         List<Publication> publications = new ArrayList<>(parcels.size());
         for (Parcel parcel : parcels) {
-            delayed |= !parcel.delay().isZero();
-            publications.add(new Publication(
-                    parcel.delay().isZero() ? target.route() : DelayLadder.route(target, parcel.delay()),
-                    WireFormat.encode(parcel, prioritized, link.maxFrameSize())));
-        }
-        if (delayed) {
-            ladder.require();
+            WireFormat.Message message = WireFormat.encode(parcel, prioritized, link.maxFrameSize());
+            Target.Route route = target.route();
+            if (!parcel.delay().isZero()) {
+                route = delays.route(target, parcel.delay(), message.properties().getPriority());
+                delayed++;
+            }
+            publications.add(new Publication(route, message));
         }
         Batch batch = publish(link, target, publications);
         if (batch.stored == parcels.size()) {
             return 0;
         }
-        if (delayed) {
-            ladder.forget();
+        if (delayed > 0) {
+            delays.forget();
         }
-        long immediate =
-                parcels.stream().filter(parcel -> parcel.delay().isZero()).count();
-        if (!target.isQueue() && batch.stored + batch.unroutable == parcels.size() && batch.unroutable <= immediate) {
+        // Only a message that went straight to a topic may have found no queue.
+        int mayBeDiscarded = target.isQueue() ? 0 : parcels.size() - delayed;
+        if (batch.stored + batch.unroutable == parcels.size() && batch.unroutable <= mayBeDiscarded) {
             return batch.unroutable;
         }
-        throw failure(link, batch, owner, delayed);
+        throw failure(link, batch, owner, delayed > 0);
     }
 
     private Batch publish(Link link, Target target, List<Publication> publications) {

@@ -65,6 +65,11 @@ final class RabbitMqSettings {
                         : address.name());
     }
 
+    /** Before 4.3 a quorum queue has two priorities at most, and serves them in turn rather than highest first. */
+    boolean hasPriorities(Address address) {
+        return queueType(address) == QueueType.CLASSIC;
+    }
+
     private QueueType queueType(String name) {
         return settings.choice(QUEUE_TYPE + "." + name, QueueType.class).orElse(queueType);
     }

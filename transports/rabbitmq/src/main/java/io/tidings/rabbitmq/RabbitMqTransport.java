@@ -47,7 +47,7 @@ final class RabbitMqTransport
 
     private final ITransportContext context;
     private final Broker broker;
-    private final DelayLadder ladder;
+    private final Delays delays;
     private final Topology topology;
     private final DeadLetters deadLetters;
     private final Set<Intake> intakes = ConcurrentHashMap.newKeySet();
@@ -57,16 +57,16 @@ final class RabbitMqTransport
         Threads threads = new Threads(context.threads());
         Connections connections = new Connections(context, settings, threads);
         Catalog catalog = new Catalog(connections);
-        ladder = new DelayLadder(catalog, context.createsTopology());
-        broker = new Broker(settings, threads, connections, catalog, new Publisher(connections, ladder, threads));
-        topology = new Topology(catalog, ladder, settings);
+        delays = new Delays(catalog, context.createsTopology());
+        broker = new Broker(settings, threads, connections, catalog, new Publisher(connections, delays, threads));
+        topology = new Topology(catalog, delays, settings);
         deadLetters = new DeadLetters(broker, topology, context);
     }
 
     @Override
     public void connect() {
         broker.connections().connect();
-        ladder.forget();
+        delays.forget();
     }
 
     @Override
@@ -84,10 +84,10 @@ final class RabbitMqTransport
         return DelayLadder.MAX_DELAY;
     }
 
-    /** Before 4.3 a quorum queue has two priorities at most, and serves them in turn rather than highest first. */
+    
     @Override
     public boolean honoursPriority(Address destination) {
-        return broker.settings().queueType(destination) == RabbitMqSettings.QueueType.CLASSIC;
+        return broker.settings().hasPriorities(destination);
     }
 
     @Override

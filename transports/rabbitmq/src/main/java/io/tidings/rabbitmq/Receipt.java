@@ -2,7 +2,7 @@ package io.tidings.rabbitmq;
 
 import io.tidings.spi.Delivery;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class Receipt {
     static <T> List<Delivery> settle(
             List<T> items, Function<T, Delivery> deliveryOf, BiConsumer<Intake, List<T>> action) {
         List<Delivery> stale = new ArrayList<>();
-        Map<Intake, List<T>> claims = new IdentityHashMap<>(2);
+        Map<Intake, List<T>> claims = new HashMap<>(2);
         for (T item : items) {
             Delivery delivery = deliveryOf.apply(item);
             if (delivery.receipt() instanceof Receipt receipt

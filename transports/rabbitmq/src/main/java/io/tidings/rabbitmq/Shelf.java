@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -95,6 +97,16 @@ final class Shelf implements AutoCloseable {
         channel.acknowledge(tags);
     }
 
+    /** Removes batons and reminders. Anything else was put here by mistake, and moves to the source's queue. */
+    void discard(List<Arrival> signals) {
+        List<Parcel> misplaced = signals.stream()
+                .filter(signal -> Stream.of(BATON, REMINDER).noneMatch(signal.notes()::containsKey))
+                .map(signal -> Parcel.of(signal.envelope(), Duration.ZERO))
+                .toList();
+        broker.publisher().publish(source, Target.of(source), misplaced);
+        remove(signals.stream().map(Arrival::tag).toList());
+    }
+
     void awaitRemoved() {
         channel.awaitAcknowledged(cannotArrive -> {});
     }
@@ -104,13 +116,10 @@ final class Shelf implements AutoCloseable {
         channel.close();
     }
 
-    /** Whether the transport put it there, rather than an operator. */
-    static boolean isOurs(Arrival arrival) {
-        return Stream.of(BATON, REMINDER, SEQUENCE).anyMatch(arrival.notes()::containsKey);
-    }
-
-    static Optional<String> reminder(Arrival arrival) {
-        return Optional.ofNullable(arrival.notes().get(REMINDER));
+    static Set<String> reminders(List<Arrival> arrivals) {
+        return arrivals.stream()
+                .flatMap(arrival -> Stream.ofNullable(arrival.notes().get(REMINDER)))
+                .collect(Collectors.toSet());
     }
 
     static Optional<HeldMessage> message(Arrival arrival) {

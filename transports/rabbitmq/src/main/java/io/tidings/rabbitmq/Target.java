@@ -7,14 +7,18 @@ record Target(boolean isQueue, String name) {
     static Target of(Address address) {
         return address instanceof Address.Source source
                 ? queue(Names.queue(source))
-                : new Target(false, Names.exchange((Address.Topic) address));
+                : exchange(Names.exchange((Address.Topic) address));
     }
 
     static Target queue(String name) {
         return new Target(true, name);
     }
 
-    Route route() {
+    static Target exchange(String name) {
+ return new Target(false, name);
+}
+
+ Route route() {
         return isQueue ? new Route("", name) : new Route(name, "");
     }
 

@@ -20,7 +20,7 @@ final class Topology {
     private static final Logger LOG = System.getLogger(Topology.class.getName());
 
     private final Catalog catalog;
-    private final DelayLadder ladder;
+    private final Delays delays;
     private final RabbitMqSettings settings;
     private final AtomicBoolean warned = new AtomicBoolean();
     /** Those with provider arguments, without which a queue cannot be compared with its declaration. */
@@ -28,9 +28,9 @@ final class Topology {
 
     private final Set<Address.Source> withPriorities = ConcurrentHashMap.newKeySet();
 
-    Topology(Catalog catalog, DelayLadder ladder, RabbitMqSettings settings) {
+    Topology(Catalog catalog, Delays delays, RabbitMqSettings settings) {
         this.catalog = catalog;
-        this.ladder = ladder;
+        this.delays = delays;
         this.settings = settings;
     }
 
@@ -56,15 +56,20 @@ final class Topology {
         declarations.forEach(this::remember);
         List<String> problems = new ArrayList<>();
         declarations.forEach(declaration -> problem(declaration).ifPresent(problems::add));
-        if (problems.isEmpty() && declarations.stream().anyMatch(declaration -> declaration.maxDeliveries() > 0)) {
-            ladder.forget();
-            ladder.problem().ifPresent(problems::add);
+        if (problems.isEmpty()) {
+            delays.forget();
+            declarations.stream()
+                    .filter(declaration -> declaration.maxDeliveries() > 0)
+                    .flatMap(consumed -> ladders(consumed.address()).stream())
+                    .distinct()
+                    .forEach(ladder -> delays.problem(ladder).ifPresent(problems::add));
         }
         return problems;
     }
 
     /** Whether the source is ordered; throws if it does not exist, or is not ordered and should be. */
     boolean checkOrder(DestinationDeclaration declaration) {
+        delays.forget(Target.of(declaration.address()));
         requireExists(declaration.address());
         boolean ordered = isOrdered(declaration.source());
         if (declaration.ordered() && !ordered) {
@@ -102,6 +107,7 @@ final class Topology {
         if (catalog.queue(deadLetters).equals(Optional.of(new Catalog.QueueState(0, 0)))) {
             catalog.deleteQueue(deadLetters);
         }
+        delays.forget(Target.of(source));
         withPriorities.remove(source);
         customized.remove(source);
     }
@@ -110,7 +116,7 @@ final class Topology {
         Target exchange = Target.of(topic);
         catalog.createExchange(exchange.name(), BuiltinExchangeType.FANOUT, Map.of());
         if (!carriesReplies(topic)) {
-            attach(exchange);
+            attach(exchange, topic);
         }
     }
 
@@ -139,19 +145,23 @@ final class Topology {
         if (!declaration.temporary()) {
             ensureDeadLetters(source);
         }
-        attach(queue);
+        attach(queue, source);
         if (isOrdered(source)) {
-            attach(Target.queue(Names.shelf(source)));
+            attach(Target.queue(Names.shelf(source)), source);
         }
     }
 
     /** Sending and receiving work without delays, so a user who may not set those up is only warned. */
-    private void attach(Target target) {
-        try {
-            ladder.attach(target);
+    private void attach(Target target, Address owner) {
+ try {
+ delays.attach(target, ladders(owner));
         } catch (ConfigurationException refused) {
             warnOnce(refused);
         }
+    }
+
+    private List<DelayLadder> ladders(Address address) {
+        return settings.hasPriorities(address) ? List.of(DelayLadder.values()) : List.of(DelayLadder.NORMAL);
     }
 
     private Optional<String> problem(DestinationDeclaration declaration) {
@@ -172,7 +182,7 @@ final class Topology {
         } else if (declaration.ordered() && !isOrdered(source)) {
             return Optional.of(unordered(source));
         }
-        return settings.queueType(source) == RabbitMqSettings.QueueType.CLASSIC ? typeProblem(source) : missing;
+        return settings.hasPriorities(source) ? typeProblem(source) : missing;
     }
 
     /** AMQP cannot read a queue's arguments. It can only declare the queue again, which needs the right to configure. */

@@ -8,8 +8,6 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class DelayLadderTest {
-    private static final Target TARGET = Target.queue("q".repeat(255));
-
     @Test
     void aRouteSpellsADelayThatIsNeverShorterAndLessThanATickLonger() {
         Random random = new Random(1);
@@ -17,7 +15,7 @@ class DelayLadderTest {
             Duration delay =
                     Duration.ofNanos(1 + (random.nextLong(DelayLadder.MAX_DELAY.toNanos()) >> random.nextInt(50)));
 
-            Target.Route route = DelayLadder.route(TARGET, delay);
+            Target.Route route = DelayLadder.NORMAL.route("label", delay);
 
             String bits = route.key().substring(route.key().indexOf('.')).replace(".", "");
             long ticks = Long.parseLong(new StringBuilder(bits).reverse().toString(), 2);
@@ -30,8 +28,8 @@ class DelayLadderTest {
 
     @Test
     void theLongestDelayUsesTheTopRungAndALongerOneIsRefused() {
-        assertThat(DelayLadder.route(TARGET, DelayLadder.MAX_DELAY).exchange()).endsWith("-25");
-        assertThatThrownBy(() -> DelayLadder.route(TARGET, DelayLadder.MAX_DELAY.plusNanos(1)))
+        assertThat(DelayLadder.NORMAL.route("label", DelayLadder.MAX_DELAY).exchange()).endsWith("-25");
+        assertThatThrownBy(() -> DelayLadder.NORMAL.route("label", DelayLadder.MAX_DELAY.plusNanos(1)))
                 .isInstanceOf(IllegalArgumentException.class);
     }
 }

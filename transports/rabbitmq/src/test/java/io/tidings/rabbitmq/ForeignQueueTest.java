@@ -1,4 +1,6 @@
 package io.tidings.rabbitmq;
+import io.tidings.spi.Envelope;
+import io.tidings.spi.IMessageReceiver;
 
 import static io.tidings.rabbitmq.Clients.await;
 import static io.tidings.rabbitmq.Clients.message;
@@ -136,6 +138,35 @@ class ForeignQueueTest {
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContainingAll(queue.name(), "priority");
         assertThat(foreign.messageCount(queue.name())).isZero();
+    }
+
+    @Test
+    void aRetryComesBackToAQueueThatNobodyBoundToTheDelayQueues() throws IOException {
+        clients.transport(uri).ensure(List.of(DestinationDeclaration.of(newQueue())));
+        declareQuorum(queue.name(), Map.of());
+        Messaging node = clients.node(uri, queue, "topology=none");
+        Recording<Order> handler = Recording.failing();
+        node.queue().startConsumer(Order.class, handler);
+
+        node.queue().enqueue(new Order("1"));
+
+        await().until(() -> handler.attempts().contains(2));
+    }
+
+    @Test
+    void aDelayedMessageDoesNotWaitBehindALaterOneWithAHigherPriority() {
+        RabbitMqTransport transport = clients.transport(uri, "rabbitmq.queue-type=classic");
+        transport.ensure(List.of(declared));
+        IMessageReceiver receiver = transport.openReceiver(declared);
+        Duration oneRung = Duration.ofMillis(3_200);
+        Envelope urgent = message("urgent").envelope().with(MessageHeaders.PRIORITY, "9");
+
+        transport.send(queue, List.of(new OutgoingMessage(message("earlier").envelope(), oneRung, null)));
+        assertThat(receiver.receive(1, 1, Duration.ofSeconds(1))).isEmpty();
+        transport.send(queue, List.of(new OutgoingMessage(urgent, oneRung, null)));
+
+        next(receiver, "earlier");
+        next(receiver, "urgent");
     }
 
     @Test

@@ -24,9 +24,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -93,6 +95,42 @@ class OrderedSourceTest {
             assertThat(delivery.envelope().id()).isEqualTo("first");
             assertThat(delivery.count()).isEqualTo(1);
         });
+    }
+
+    @Test
+    void copiesThatDifferentConsumersLeftAreMergedOnlyIfTheyAreOfOneMessage() throws Exception {
+        var channel = clients.nativeChannel(broker.uri());
+        for (String id : List.of("one", "other", "one")) {
+            Parcel copy = Parcel.noted(keyed(id, id).envelope(), Map.of("sequence", "0"));
+            WireFormat.Message message = WireFormat.encode(copy, false, Integer.MAX_VALUE);
+            channel.basicPublish("", Names.shelf(queue), message.properties(), message.body());
+        }
+        channel.waitForConfirmsOrDie();
+        transport.send(queue, List.of(keyed("one", "marker")));
+        IMessageReceiver receiver = transport.openReceiver(ordered);
+
+        List<Delivery> restored = take(receiver, 2);
+        transport.complete(restored);
+
+        assertThat(restored).extracting(delivery -> delivery.envelope().id()).containsExactlyInAnyOrder("one", "other");
+        next(receiver, "marker");
+    }
+
+    @Test
+    void closingEndsEveryThread() {
+
+        transport.send(queue, List.of(keyed("a", "held")));
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        RabbitMqTransport closing = clients.transport(broker.uri());
+
+        next(closing.openReceiver(ordered), "held");
+        Set<Thread> started = new HashSet<>(Thread.getAllStackTraces().keySet());
+        started.removeAll(before);
+
+        closing.close();
+
+        assertThat(started).isNotEmpty();
+        await().until(() -> started.stream().noneMatch(Thread::isAlive));
     }
 
     @Test

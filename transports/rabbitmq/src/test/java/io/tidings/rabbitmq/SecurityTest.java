@@ -21,6 +21,7 @@ import io.tidings.testing.services.Loopback;
 import io.tidings.testing.services.RabbitMq;
 import io.tidings.testing.services.Scratch;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;
@@ -29,6 +30,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
@@ -57,13 +59,14 @@ class SecurityTest {
 
     @BeforeAll
     static void start() throws Exception {
-        selfSign("server");
-        selfSign("client");
+        generateKey("server", "-ext", "BasicConstraints=ca:true");
+        Files.copy(FILES.resolve("server.p12"), FILES.resolve("client.p12"));
+        generateKey("client", "-signer", "server");
         broker = RabbitMq.start(
                 "listeners.ssl.1 = " + Loopback.HOST + ":" + TLS_PORT,
                 "ssl_options.certfile = " + FILES.resolve("server.pem"),
                 "ssl_options.keyfile = " + FILES.resolve("server.key"),
-                "ssl_options.cacertfile = " + FILES.resolve("client.pem"),
+                "ssl_options.cacertfile = " + FILES.resolve("server.pem"),
                 "ssl_options.verify = verify_peer",
                 "ssl_options.fail_if_no_peer_cert = true");
         broker.control("add_user", "worker", "worker-secret");
@@ -186,19 +189,28 @@ class SecurityTest {
         return "rabbitmq.tls.trust-store=" + FILES.resolve(file);
     }
 
-    private static void selfSign(String name) throws Exception {
+    /** Writes the key and its certificate as PEM files, and leaves it alone in its store. */
+    private static void generateKey(String name, String... options) throws Exception {
         Path store = FILES.resolve(name + ".p12");
+        char[] password = STORE_PASSWORD.toCharArray();
         ProcessBuilder keytool = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", store.toString());
-        String options = "-genkeypair -keyalg EC -alias own -dname CN=%s -ext SAN=dns:localhost -storepass %s";
-        keytool.command().addAll(List.of(options.formatted(name, STORE_PASSWORD).split(" ")));
+        String common = "-genkeypair -keyalg EC -alias %s -dname CN=%s -ext SAN=dns:localhost -storepass %s";
+        keytool.command()
+                .addAll(List.of(common.formatted(name, name, STORE_PASSWORD).split(" ")));
+        keytool.command().addAll(List.of(options));
         ChildProcess.run(keytool, Clients.PATIENCE);
-        KeyStore keys = KeyStore.getInstance(store.toFile(), STORE_PASSWORD.toCharArray());
-        writePem(name + ".pem", "CERTIFICATE", keys.getCertificate("own").getEncoded());
-        writePem(
-                name + ".key",
-                "PRIVATE KEY",
-                keys.getKey("own", STORE_PASSWORD.toCharArray()).getEncoded());
+        KeyStore keys = KeyStore.getInstance(store.toFile(), password);
+        writePem(name + ".pem", "CERTIFICATE", keys.getCertificate(name).getEncoded());
+        writePem(name + ".key", "PRIVATE KEY", keys.getKey(name, password).getEncoded());
+        for (String alias : Collections.list(keys.aliases())) {
+            if (!alias.equals(name)) {
+                keys.deleteEntry(alias);
+            }
+        }
+        try (OutputStream out = Files.newOutputStream(store)) {
+            keys.store(out, password);
+        }
     }
 
     private static void writePem(String file, String kind, byte[] content) throws IOException {
