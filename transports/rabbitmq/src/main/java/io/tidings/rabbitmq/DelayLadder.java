@@ -1,12 +1,11 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.BuiltinExchangeType;
 import io.tidings.SendOptions;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import com.rabbitmq.client.BuiltinExchangeType;
 
 /**
  * Delays without a plugin. Rung {@code n} is a queue that keeps every message for 2<sup>n</sup> ticks, so none waits

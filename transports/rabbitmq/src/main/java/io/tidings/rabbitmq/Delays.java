@@ -1,5 +1,6 @@
 package io.tidings.rabbitmq;
 
+import com.rabbitmq.client.BuiltinExchangeType;
 import io.tidings.ConfigurationException;
 import io.tidings.spi.NameMapping;
 import java.lang.System.Logger;
@@ -11,8 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-
-import com.rabbitmq.client.BuiltinExchangeType;
 
 /**
  * The way of a delayed message: down a {@link DelayLadder}, and from its foot to the target.

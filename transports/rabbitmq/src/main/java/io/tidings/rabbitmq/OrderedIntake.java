@@ -1,7 +1,7 @@
 package io.tidings.rabbitmq;
-import io.tidings.MessagingException;
 
 import io.tidings.Address;
+import io.tidings.MessagingException;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Redelivery;
 import java.time.Duration;

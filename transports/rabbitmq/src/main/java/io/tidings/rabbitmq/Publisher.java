@@ -75,7 +75,8 @@ final class Publisher {
             WireFormat.Message message = WireFormat.encode(parcel, prioritized, link.maxFrameSize());
             Target.Route route = target.route();
             if (!parcel.delay().isZero()) {
-                route = delays.route(target, parcel.delay(), message.properties().getPriority());
+                route = delays.route(
+                        target, parcel.delay(), message.properties().getPriority());
                 delayed++;
             }
             publications.add(new Publication(route, message));

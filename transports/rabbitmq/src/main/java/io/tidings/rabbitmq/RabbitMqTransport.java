@@ -84,7 +84,6 @@ final class RabbitMqTransport
         return DelayLadder.MAX_DELAY;
     }
 
-    
     @Override
     public boolean honoursPriority(Address destination) {
         return broker.settings().hasPriorities(destination);

@@ -15,10 +15,10 @@ record Target(boolean isQueue, String name) {
     }
 
     static Target exchange(String name) {
- return new Target(false, name);
-}
+        return new Target(false, name);
+    }
 
- Route route() {
+    Route route() {
         return isQueue ? new Route("", name) : new Route(name, "");
     }
 

@@ -153,8 +153,8 @@ final class Topology {
 
     /** Sending and receiving work without delays, so a user who may not set those up is only warned. */
     private void attach(Target target, Address owner) {
- try {
- delays.attach(target, ladders(owner));
+        try {
+            delays.attach(target, ladders(owner));
         } catch (ConfigurationException refused) {
             warnOnce(refused);
         }

@@ -28,7 +28,8 @@ class DelayLadderTest {
 
     @Test
     void theLongestDelayUsesTheTopRungAndALongerOneIsRefused() {
-        assertThat(DelayLadder.NORMAL.route("label", DelayLadder.MAX_DELAY).exchange()).endsWith("-25");
+        assertThat(DelayLadder.NORMAL.route("label", DelayLadder.MAX_DELAY).exchange())
+                .endsWith("-25");
         assertThatThrownBy(() -> DelayLadder.NORMAL.route("label", DelayLadder.MAX_DELAY.plusNanos(1)))
                 .isInstanceOf(IllegalArgumentException.class);
     }

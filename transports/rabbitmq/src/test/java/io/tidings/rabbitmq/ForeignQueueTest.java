@@ -1,6 +1,4 @@
 package io.tidings.rabbitmq;
-import io.tidings.spi.Envelope;
-import io.tidings.spi.IMessageReceiver;
 
 import static io.tidings.rabbitmq.Clients.await;
 import static io.tidings.rabbitmq.Clients.message;
@@ -24,6 +22,7 @@ import io.tidings.SendOptions;
 import io.tidings.conformance.Recording;
 import io.tidings.core.Messaging;
 import io.tidings.rabbitmq.Clients.Order;
+import io.tidings.spi.Envelope;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Parking;
