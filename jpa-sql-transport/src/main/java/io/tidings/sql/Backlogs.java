@@ -33,20 +33,24 @@ final class Backlogs {
                     "select m.sourceId, min(m.dueAt)"
                             + messages.formatted(" and m.dueAt <= ?1 and (m.visibleAt is null or m.visibleAt <= ?1)"),
                     now);
-            Map<Long, Long> parked = bySource(session, "select d.sourceId, count(d) from TransportDeadLetter d group by d.sourceId");
+            Map<Long, Long> parked =
+                    bySource(session, "select d.sourceId, count(d) from TransportDeadLetter d group by d.sourceId");
 
             String sources = "select s from TransportSubscription s where s.name is not null order by s.consumedUntil";
             Map<Address.Source, SourceStatus> statuses = new TreeMap<>(Comparator.comparing(Object::toString));
-            for (TransportSubscription row : session.select(TransportSubscription.class, sources).getResultList()) {
+            for (TransportSubscription row :
+                    session.select(TransportSubscription.class, sources).getResultList()) {
                 Address.Source source = TransportSubscription.source(row.topic, requireNonNull(row.name));
                 Long dueAt = oldest.get(row.sourceId);
                 if (row.expiresAt == null || known.contains(source)) {
-                    statuses.put(source, new SourceStatus(
+                    statuses.put(
                             source,
-                            backlogs.getOrDefault(row.sourceId, 0L),
-                            dueAt == null ? null : Micros.toDuration(now - dueAt),
-                            parked.getOrDefault(row.sourceId, 0L),
-                            Micros.toDuration(Math.max(0, now - row.consumedUntil))));
+                            new SourceStatus(
+                                    source,
+                                    backlogs.getOrDefault(row.sourceId, 0L),
+                                    dueAt == null ? null : Micros.toDuration(now - dueAt),
+                                    parked.getOrDefault(row.sourceId, 0L),
+                                    Micros.toDuration(Math.max(0, now - row.consumedUntil))));
                 }
             }
             return List.copyOf(statuses.values());
@@ -62,20 +66,14 @@ final class Backlogs {
             if (source == target) {
                 return 0L;
             }
-            // A message that waits for a retry gives up its key, which may be held in the target, and keeps its place.
-            session.change("""
-                    update TransportMessage m set m.waitingKey = m.heldKey, m.heldKey = null, m.visibleAt = null, m.lease = null
-                    where m.sourceId = ?1 and m.heldKey is not null and (m.lease is null or m.visibleAt <= ?2)""",
-                    source, session.now());
+            freeKeys(session, source);
             // A scheduled message has a lease and no delivery, and its token goes on working. An ended lease must not.
             session.change("""
                     update TransportMessage m set m.lease = null
-                    where m.sourceId = ?1 and m.lease is not null and m.deliveries > 0 and m.visibleAt <= ?2""",
-                    source, session.now());
+                    where m.sourceId = ?1 and m.lease is not null and m.deliveries > 0 and m.visibleAt <= ?2""", source, session.now());
             long count = session.change("""
                     update TransportMessage m set m.sourceId = ?2
-                    where m.sourceId = ?1 and m.turnKey is null and m.heldKey is null and (m.lease is null or m.deliveries = 0)""",
-                    source, target);
+                    where m.sourceId = ?1 and m.turnKey is null and m.heldKey is null and (m.lease is null or m.deliveries = 0)""", source, target);
             addTurns(session, target, true);
             return count;
         });
@@ -93,13 +91,38 @@ final class Backlogs {
                         session.now())
                 .getResultList());
         if (delayedToo) {
-            keys.addAll(session.select(Object[].class, "select m.waitingKey, m.priority, m.dueAt" + waiting + "> ?2", sourceId, session.now())
+            keys.addAll(session.select(
+                            Object[].class,
+                            "select m.waitingKey, m.priority, m.dueAt" + waiting + "> ?2",
+                            sourceId,
+                            session.now())
                     .getResultList());
         }
-        Rows.insert(session, keys.stream()
-                .map(key -> Rows.turn(sourceId, (Long) key[0], ((Number) key[1]).shortValue(), (Long) key[2]))
-                .toList());
+        Rows.insert(
+                session,
+                keys.stream()
+                        .map(key -> Rows.turn(sourceId, (Long) key[0], ((Number) key[1]).shortValue(), (Long) key[2]))
+                        .toList());
         return keys.size();
+    }
+
+    /** Messages that wait for a retry give up their keys, which may be held in the target, and keep their places. */
+    private static void freeKeys(Session session, long sourceId) throws SQLException {
+        long now = session.now();
+        String idle = " where m.sourceId = ?1 and m.heldKey is not null and (m.lease is null or m.visibleAt <= ?2)";
+        List<Object[]> keys = session.select(
+                        Object[].class, "select m.heldKey, m.priority from TransportMessage m" + idle, sourceId, now)
+                .getResultList();
+        session.change(
+                "update TransportMessage m set m.waitingKey = m.heldKey, m.heldKey = null, m.visibleAt = null, m.lease = null"
+                        + idle,
+                sourceId,
+                now);
+        Rows.insert(
+                session,
+                keys.stream()
+                        .map(key -> Rows.turn(sourceId, (Long) key[0], (Short) key[1], now))
+                        .toList());
     }
 
     private static Map<Long, Long> bySource(Session session, String jpql, Object... parameters) throws SQLException {

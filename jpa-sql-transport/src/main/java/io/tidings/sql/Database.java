@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +32,10 @@ final class Database implements AutoCloseable {
     private final SqlSettings settings;
     private final LentDataSource lent = new LentDataSource();
     private final Duration answerTimeout;
+    private final AtomicReference<@Nullable EntityManagerFactory> entities = new AtomicReference<>();
 
     private volatile @Nullable DataSource dataSource;
     private volatile @Nullable Product product;
-    private volatile @Nullable EntityManagerFactory entities;
     private volatile boolean provedToJoin;
 
     Database(ITransportContext context, SqlSettings settings) {
@@ -50,9 +51,9 @@ final class Database implements AutoCloseable {
         }
         try (Loan loan = borrow()) {
             product = Product.of(loan.connection());
-            if (entities == null) {
+            if (entities.get() == null) {
                 lent.lend(loan.connection());
-                entities = Entities.start(context, lent.dataSource());
+                entities.set(Entities.start(context, lent.dataSource()));
             }
         } catch (SQLException | PersistenceException e) {
             throw unavailable(e);
@@ -100,9 +101,8 @@ final class Database implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
-        EntityManagerFactory open = entities;
-        entities = null;
+    public void close() {
+        EntityManagerFactory open = entities.getAndSet(null);
         if (open != null) {
             open.close();
         }
@@ -150,10 +150,12 @@ final class Database implements AutoCloseable {
         if (provedToJoin) {
             return;
         }
-        IWork<String> transactionId = session -> session.query(product().transactionId, row -> row.getString(1)).get(0);
+        IWork<String> transactionId = session ->
+                session.query(product().transactionId, row -> row.getString(1)).get(0);
         String first = join(session -> {
             // H2 gives a transaction an id only once it has written. This row has expired already.
-            session.update(Deduplications.INSERT, Fingerprints.text(UUID.randomUUID().toString()), 0L);
+            session.update(
+                    Deduplications.INSERT, Fingerprints.text(UUID.randomUUID().toString()), 0L);
             return transactionId.run(session);
         });
         if (first == null || !first.equals(join(transactionId))) {
@@ -166,7 +168,7 @@ final class Database implements AutoCloseable {
     private Session open(Connection connection, boolean joined) {
         return new Session(connection, product(), joined, () -> {
             lent.lend(connection);
-            return connected(entities).createEntityManager();
+            return connected(entities.get()).createEntityManager();
         });
     }
 
@@ -187,7 +189,8 @@ final class Database implements AutoCloseable {
 
     private <T> T connected(@Nullable T part) {
         if (part == null) {
-            throw new TransportUnavailableException("The SQL transport is not connected to '" + settings.dataSource() + "'.");
+            throw new TransportUnavailableException(
+                    "The SQL transport is not connected to '" + settings.dataSource() + "'.");
         }
         return part;
     }
@@ -198,7 +201,9 @@ final class Database implements AutoCloseable {
     }
 
     private MessagingException failed(Exception cause) {
-        return new MessagingException(
-                "A statement failed on '" + settings.dataSource() + "': " + Fault.summary(cause), cause);
+        String what = Fault.of(cause) == Fault.DISCONNECTED
+                ? "The connection to '%s' was lost before the outcome was known: %s"
+                : "A statement failed on '%s': %s";
+        return new MessagingException(what.formatted(settings.dataSource(), Fault.summary(cause)), cause);
     }
 }

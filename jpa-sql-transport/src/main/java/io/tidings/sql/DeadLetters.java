@@ -38,7 +38,8 @@ final class DeadLetters {
             Iterator<Long> ids = session.nextIds(chunk.size());
             long now = session.now();
             session.persist(chunk.stream()
-                    .map(parking -> new TransportDeadLetter(ids.next(), parking.delivery().source(), parking.envelope(), now))
+                    .map(parking -> new TransportDeadLetter(
+                            ids.next(), parking.delivery().source(), parking.envelope(), now))
                     .toList());
         }
     }
@@ -52,7 +53,10 @@ final class DeadLetters {
                     .getResultList();
             List<DeadLetter> page = new ArrayList<>();
             for (List<Long> chunk : Session.chunks(ids)) {
-                session.select(TransportDeadLetter.class, "select d from TransportDeadLetter d where d.id in ?1 order by d.id", chunk)
+                session.select(
+                                TransportDeadLetter.class,
+                                "select d from TransportDeadLetter d where d.id in ?1 order by d.id",
+                                chunk)
                         .getResultList()
                         .forEach(row -> page.add(row.toDeadLetter()));
             }

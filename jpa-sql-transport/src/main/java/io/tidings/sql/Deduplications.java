@@ -25,8 +25,8 @@ final class Deduplications {
     private Deduplications() {}
 
     /** Takes the messages' ids, and returns the messages without those whose id was taken already. */
-    static List<OutgoingMessage> admit(Session session, Address destination, List<OutgoingMessage> messages, Duration window)
-            throws SQLException {
+    static List<OutgoingMessage> admit(
+            Session session, Address destination, List<OutgoingMessage> messages, Duration window) throws SQLException {
         String scope = Long.toString(Fingerprints.of(destination));
         Map<String, String> ids = new HashMap<>();
         messages.stream()
@@ -51,7 +51,8 @@ final class Deduplications {
         }
         Set<String> fresh = new HashSet<>();
         for (String id : ids) {
-            session.change("delete from TransportDeduplication d where d.id = ?1 and d.expiresAt <= ?2", id, session.now());
+            session.change(
+                    "delete from TransportDeduplication d where d.id = ?1 and d.expiresAt <= ?2", id, session.now());
             if (session.insertIfAbsent(INSERT, id, session.now() + window)) {
                 fresh.add(id);
             }

@@ -3,6 +3,12 @@ package io.tidings.sql;
 import io.tidings.ConfigurationException;
 import io.tidings.spi.ITransportContext;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.SharedCacheMode;
+import jakarta.persistence.ValidationMode;
+import jakarta.persistence.spi.PersistenceProvider;
+import jakarta.persistence.spi.PersistenceProviderResolverHolder;
+import jakarta.persistence.spi.PersistenceUnitInfo;
+import jakarta.persistence.spi.PersistenceUnitTransactionType;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -11,13 +17,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import javax.sql.DataSource;
-
-import jakarta.persistence.SharedCacheMode;
-import jakarta.persistence.ValidationMode;
-import jakarta.persistence.spi.PersistenceProvider;
-import jakarta.persistence.spi.PersistenceProviderResolverHolder;
-import jakarta.persistence.spi.PersistenceUnitInfo;
-import jakarta.persistence.spi.PersistenceUnitTransactionType;
 
 /**
  * The library's own persistence unit, built on the server's provider. A {@code persistence.xml} in a library breaks
@@ -43,7 +42,8 @@ final class Entities {
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(context.classLoader());
         try {
-            PersistenceProvider provider = context.bean(PersistenceProvider.class).orElseGet(Entities::serversProvider);
+            PersistenceProvider provider =
+                    context.bean(PersistenceProvider.class).orElseGet(Entities::serversProvider);
             EntityManagerFactory factory = provider.createContainerEntityManagerFactory(
                     describe(provider, lent, context.classLoader()), new HashMap<>());
             factory.createEntityManager().close(); // EclipseLink starts only now
@@ -56,8 +56,10 @@ final class Entities {
     private static PersistenceProvider serversProvider() {
         return PersistenceProviderResolverHolder.getPersistenceProviderResolver().getPersistenceProviders().stream()
                 .findFirst()
-                .orElseThrow(() -> new ConfigurationException("The SQL transport needs a JPA provider and found none."
-                        + " Enable the server's, or in Java SE add org.eclipse.persistence:org.eclipse.persistence.jpa."));
+                .orElseThrow(
+                        () -> new ConfigurationException(
+                                "The SQL transport needs a JPA provider and found none."
+                                        + " Enable the server's, or in Java SE add org.eclipse.persistence:org.eclipse.persistence.jpa."));
     }
 
     /** A proxy, because each version of Jakarta Persistence adds methods to the interface. */
@@ -76,7 +78,8 @@ final class Entities {
             case "getTransactionType" -> PersistenceUnitTransactionType.RESOURCE_LOCAL;
             case "getNonJtaDataSource" -> lent;
             case "getPersistenceUnitRootUrl" -> root;
-            case "getManagedClassNames" -> new ArrayList<>(CLASSES.stream().map(Class::getName).toList());
+            case "getManagedClassNames" ->
+                new ArrayList<>(CLASSES.stream().map(Class::getName).toList());
             case "excludeUnlistedClasses" -> true;
             case "getSharedCacheMode" -> SharedCacheMode.NONE;
             case "getValidationMode" -> ValidationMode.NONE;

@@ -3,11 +3,10 @@ package io.tidings.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
-
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
+import org.jspecify.annotations.Nullable;
 
 /** What a database error means for the operation that met it. */
 enum Fault {
@@ -40,7 +39,8 @@ enum Fault {
             case "23000" -> cause.getErrorCode() == 2601 || cause.getErrorCode() == 2627 ? DUPLICATE : OTHER;
             case "HYT00", "90131" -> LOCK_TIMEOUT;
             case "40001", "40P01" -> CONFLICT;
-            case "25006" -> DISCONNECTED; // after a failover, the pool may still hold connections to what is now a standby
+            case "25006" ->
+                DISCONNECTED; // after a failover, the pool may still hold connections to what is now a standby
             default -> OTHER;
         };
     }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -32,7 +33,9 @@ final class Housekeeping {
      * @param rows JPQL after {@code from}, for an entity {@code e} with an {@code id}, ending in a condition
      */
     static boolean deleteSome(Session session, String rows, Object... parameters) throws SQLException {
-        List<Object> ids = session.select(Object.class, "select e.id from " + rows, parameters).setMaxResults(ROWS_AT_ONCE).getResultList();
+        List<Object> ids = session.select(Object.class, "select e.id from " + rows, parameters)
+                .setMaxResults(ROWS_AT_ONCE)
+                .getResultList();
         if (!ids.isEmpty()) {
             Object[] withIds = Arrays.copyOf(parameters, parameters.length + 1);
             withIds[parameters.length] = ids;
@@ -42,7 +45,11 @@ final class Housekeeping {
     }
 
     void scheduleOn(Poller poller, Duration lockDuration, Duration deduplicationWindow) {
-        repeat(poller, "Marking sources as consumed", lockDuration.dividedBy(3), () -> registry.beat(receivers.sourceIds()));
+        repeat(
+                poller,
+                "Marking sources as consumed",
+                lockDuration.dividedBy(3),
+                () -> registry.beat(receivers.sourceIds()));
         repeat(poller, "Expiring temporary subscriptions", lockDuration, registry::expire);
         repeat(poller, "Deleting the messages of deleted sources", lockDuration.multipliedBy(10), this::deleteOrphans);
         repeat(poller, "Restarting stalled keys", lockDuration.multipliedBy(10), this::restartKeys);
@@ -58,26 +65,27 @@ final class Housekeeping {
     }
 
     private boolean pruneDeduplications() {
-        return database.run(session -> deleteSome(session, "TransportDeduplication e where e.expiresAt <= ?1", session.now()));
+        return database.run(
+                session -> deleteSome(session, "TransportDeduplication e where e.expiresAt <= ?1", session.now()));
     }
 
     /** A send can commit just after its source was deleted. This steps through the index from source to source. */
     private void deleteOrphans() {
         database.run(session -> {
-            String next = "select m.sourceId from TransportMessage m where m.sourceId > ?1 and m.visibleAt is not null order by m.sourceId";
+            String next =
+                    "select m.sourceId from TransportMessage m where m.sourceId > ?1 and m.visibleAt is not null order by m.sourceId";
             String unknown = "delete from TransportMessage m where m.sourceId = ?1"
                     + " and not exists (select s.id from TransportSubscription s where s.sourceId = ?1)";
-            long sourceId = Long.MIN_VALUE;
-            while (true) {
-                List<Long> found = session.select(Long.class, next, sourceId).setMaxResults(1).getResultList();
-                if (found.isEmpty()) {
-                    return true;
+            Optional<Long> source = session.first(Long.class, next, Long.MIN_VALUE);
+            while (source.isPresent()) {
+                long id = source.get();
+                if (id != Schedules.PUBLISHES
+                        && Registry.existing(session, List.of(id)).isEmpty()) {
+                    session.change(unknown, id);
                 }
-                sourceId = found.get(0);
-                if (sourceId != Schedules.PUBLISHES && Registry.existing(session, found).isEmpty()) {
-                    session.change(unknown, sourceId);
-                }
+                source = session.first(Long.class, next, id);
             }
+            return true;
         });
     }
 
@@ -86,11 +94,15 @@ final class Housekeeping {
      * Turns are added only to a source that has none due, so they cannot pile up.
      */
     private void restartKeys() {
-        String turns = "select m.id from TransportMessage m where m.sourceId = ?1 and m.visibleAt <= ?2 and m.turnKey is not null";
+        String waiting = "select m.id from TransportMessage m where m.sourceId = ?1 and m.waitingKey is not null";
+        String turns =
+                "select m.id from TransportMessage m where m.sourceId = ?1 and m.visibleAt <= ?2 and m.turnKey is not null";
         Set<Long> sourceIds = new HashSet<>(receivers.sourceIds());
         sourceIds.add(Schedules.PUBLISHES);
         for (long sourceId : sourceIds) {
-            if (database.run(session -> session.select(Long.class, turns, sourceId, session.now()).setMaxResults(1).getResultList().isEmpty()
+            if (database.run(session -> session.first(Long.class, waiting, sourceId)
+                            .isPresent()
+                    && session.first(Long.class, turns, sourceId, session.now()).isEmpty()
                     && Backlogs.addTurns(session, sourceId, false) > 0)) {
                 wakeups.signal(sourceId);
             }

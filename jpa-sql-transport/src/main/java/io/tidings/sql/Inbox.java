@@ -29,7 +29,10 @@ final class Inbox {
         boolean more = true;
         while (more && !Thread.currentThread().isInterrupted()) {
             more = database.run(session -> Housekeeping.deleteSome(
-                    session, "TransportInboxEntry e where e.serviceId = ?1 and e.handledAt < ?2", Fingerprints.number(service), before));
+                    session,
+                    "TransportInboxEntry e where e.serviceId = ?1 and e.handledAt < ?2",
+                    Fingerprints.number(service),
+                    before));
         }
     }
 }

@@ -30,8 +30,9 @@ final class LentDataSource {
 
     DataSource dataSource() {
         return proxy(DataSource.class, (proxy, method, arguments) -> switch (method.getName()) {
-            case "getConnection" -> Optional.ofNullable(current.get())
-                    .orElseThrow(() -> new SQLException("No connection is lent to this thread."));
+            case "getConnection" ->
+                Optional.ofNullable(current.get())
+                        .orElseThrow(() -> new SQLException("No connection is lent to this thread."));
             case "isWrapperFor" -> false;
             case "toString" -> "the connection of the current Tidings operation";
             case "hashCode" -> hashCode();

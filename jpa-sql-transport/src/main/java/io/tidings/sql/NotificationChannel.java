@@ -3,13 +3,12 @@ package io.tidings.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import java.lang.reflect.Method;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-
-import java.sql.Array;
 
 /** Reads notifications from the PostgreSQL driver by reflection, as servers hide its classes from applications. */
 final class NotificationChannel implements AutoCloseable {
@@ -26,7 +25,8 @@ final class NotificationChannel implements AutoCloseable {
         Class<?> type = Class.forName("org.postgresql.PGConnection", false, driver);
         this.driverConnection = connection.unwrap(type);
         this.getNotifications = type.getMethod("getNotifications", int.class);
-        this.getParameter = Class.forName("org.postgresql.PGNotification", false, driver).getMethod("getParameter");
+        this.getParameter =
+                Class.forName("org.postgresql.PGNotification", false, driver).getMethod("getParameter");
     }
 
     void execute(String sql) throws SQLException {

@@ -53,7 +53,8 @@ final class NotificationListener implements AutoCloseable {
                 if (hearsEcho(channel)) {
                     listen(channel);
                 } else {
-                    report("No notification arrives, as behind PgBouncer in transaction mode. Set tidings.sql.notifications=false there");
+                    report(
+                            "No notification arrives, as behind PgBouncer in transaction mode. Set tidings.sql.notifications=false there");
                     longest = LONGEST_PAUSE_WHEN_DEAF;
                     pause = Collections.max(List.of(pause, LONGEST_PAUSE));
                 }
@@ -105,7 +106,10 @@ final class NotificationListener implements AutoCloseable {
 
     private void report(String problem) {
         if (thread.isOpen()) {
-            LOG.log(warned ? Level.DEBUG : Level.WARNING, "{0}. Until notifications arrive, polling finds what other nodes send.", problem);
+            LOG.log(
+                    warned ? Level.DEBUG : Level.WARNING,
+                    "{0}. Until notifications arrive, polling finds what other nodes send.",
+                    problem);
             warned = true;
         }
     }

@@ -134,7 +134,8 @@ final class Poller implements AutoCloseable {
                 ids.stream().filter(id -> !existing.contains(id)).forEach(id -> found.put(id, 0L));
                 return found;
             });
-            sources.forEach((alarm, id) -> alarm.ringIn(TimeUnit.MICROSECONDS.toNanos(looks.getOrDefault(id, Claim.NEVER))));
+            sources.forEach(
+                    (alarm, id) -> alarm.ringIn(TimeUnit.MICROSECONDS.toNanos(looks.getOrDefault(id, Claim.NEVER))));
             return interval;
         } catch (RuntimeException e) {
             // Idle receivers must meet the failure themselves, or the core would never learn of it.

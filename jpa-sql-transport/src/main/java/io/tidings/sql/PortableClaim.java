@@ -1,14 +1,14 @@
 package io.tidings.sql;
 
-import java.util.HashMap;
-
 import jakarta.persistence.TypedQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 /** One claim on the entities: select ids, compare and set them with a token, and select what got the token. */
 final class PortableClaim {
     private static final int MAX_ROWS = 500;
+    private static final String VISIBLE = " from TransportMessage m"
+            + " where m.sourceId = ?1 and m.priority = ?2 and m.visibleAt >= 0 and m.visibleAt is not null";
 
     private final Session session;
     private final long sourceId;
@@ -35,30 +37,27 @@ final class PortableClaim {
         this.maxBytes = Math.max(1, maxBytes);
     }
 
-    /** When each priority in use first has a visible row, highest priority first. Each takes one step in the index. */
+    /** When each priority in use first has a visible row, highest priority first. Each takes two steps in the index. */
     static Map<Short, Long> earliestByPriority(Session session, long sourceId) throws SQLException {
-        // PostgreSQL's index has the priorities in ascending order, and the others in descending order.
-        boolean ascending = session.product() == Product.POSTGRESQL;
-        String jpql = """
-                select m.priority, m.visibleAt from TransportMessage m
-                where m.sourceId = ?1 and m.priority %s ?2 and m.visibleAt is not null
-                order by m.sourceId, m.priority %s, m.visibleAt""".formatted(ascending ? ">=" : "<=", ascending ? "asc" : "desc");
+        // The condition selects the partial index. H2 has none, and would step over every waiting message to meet it.
+        String visible = session.product() == Product.H2 ? "" : " and m.visibleAt is not null";
+        String nextPriority = "select m.priority from TransportMessage m where m.sourceId = ?1 and m.priority >= ?2"
+                + visible + " order by m.sourceId, m.priority";
+        String firstTime = "select m.visibleAt" + VISIBLE + " order by m.sourceId, m.priority, m.visibleAt";
         Map<Short, Long> earliest = new TreeMap<>(Comparator.reverseOrder());
-        short from = (short) (ascending ? 0 : 9);
-        while (true) {
-            List<Object[]> first = session.select(Object[].class, jpql, sourceId, from).setMaxResults(1).getResultList();
-            if (first.isEmpty()) {
-                return earliest;
-            }
-            short priority = (Short) first.get(0)[0];
-            earliest.put(priority, (Long) first.get(0)[1]);
-            from = (short) (ascending ? priority + 1 : priority - 1);
+        Optional<Short> next = session.first(Short.class, nextPriority, sourceId, (short) 0);
+        while (next.isPresent()) {
+            Short priority = next.get();
+            session.first(Long.class, firstTime, sourceId, priority).ifPresent(time -> earliest.put(priority, time));
+            next = session.first(Short.class, nextPriority, sourceId, (short) (priority + 1));
         }
+        return earliest;
     }
 
     Claim lease(long duration) throws SQLException {
         long nextLook = Claim.NEVER;
-        for (Map.Entry<Short, Long> earliest : earliestByPriority(session, sourceId).entrySet()) {
+        for (Map.Entry<Short, Long> earliest :
+                earliestByPriority(session, sourceId).entrySet()) {
             long wait = Math.max(0, earliest.getValue() - session.now());
             nextLook = Math.min(nextLook, wait);
             if (wait == 0 && !isFull()) {
@@ -69,13 +68,22 @@ final class PortableClaim {
         String take = "update TransportMessage m set m.lease = ?1, m.visibleAt = ?2, m.deliveries = m.deliveries + 1";
         long until = session.now() + duration;
         if (!due.isEmpty()) {
-            session.change(take + " where m.id in ?3 and m.sourceId = ?4 and m.visibleAt <= ?5", lease, until, due, sourceId, session.now());
+            session.change(
+                    take + " where m.id in ?3 and m.sourceId = ?4 and m.visibleAt <= ?5",
+                    lease,
+                    until,
+                    due,
+                    sourceId,
+                    session.now());
         }
         if (!headsByKey.isEmpty()) {
             session.change(
                     take + ", m.heldKey = m.waitingKey, m.waitingKey = null"
                             + " where m.id in ?3 and m.sourceId = ?4 and m.visibleAt is null",
-                    lease, until, List.copyOf(headsByKey.values()), sourceId);
+                    lease,
+                    until,
+                    List.copyOf(headsByKey.values()),
+                    sourceId);
         }
         for (List<Long> turns : Session.chunks(spentTurns)) {
             session.change("delete from TransportMessage m where m.id in ?1", turns);
@@ -84,10 +92,8 @@ final class PortableClaim {
     }
 
     private void choose(short priority) throws SQLException {
-        String jpql = """
-                select m.id, m.bodySize, m.turnKey from TransportMessage m
-                where m.sourceId = ?1 and m.priority = ?2 and m.visibleAt >= 0 and m.visibleAt <= ?3
-                order by m.sourceId, m.priority %s, m.visibleAt, m.id""".formatted(session.product() == Product.POSTGRESQL ? "asc" : "desc");
+        String jpql = "select m.id, m.bodySize, m.turnKey" + VISIBLE
+                + " and m.visibleAt <= ?3 order by m.sourceId, m.priority, m.visibleAt, m.id";
         TypedQuery<Object[]> query = session.select(Object[].class, jpql, sourceId, priority, session.now());
         int wanted = maxMessages - due.size() - headsByKey.size();
         List<Object[]> rows = query.setMaxResults(wanted).getResultList();
@@ -132,7 +138,7 @@ final class PortableClaim {
 
     private boolean isHeld(long key) throws SQLException {
         String jpql = "select m.id from TransportMessage m where m.sourceId = ?1 and m.heldKey = ?2";
-        return !session.select(Long.class, jpql, sourceId, key).getResultList().isEmpty();
+        return session.first(Long.class, jpql, sourceId, key).isPresent();
     }
 
     private boolean isFull() {
@@ -140,14 +146,18 @@ final class PortableClaim {
     }
 
     private List<Claim.Leased> leased(long lease) throws SQLException {
-        List<Long> ids = Stream.concat(due.stream(), headsByKey.values().stream()).toList();
+        List<Long> ids =
+                Stream.concat(due.stream(), headsByKey.values().stream()).toList();
         if (ids.isEmpty()) {
             return List.of();
         }
         String jpql = "select m from TransportMessage m where m.id in ?1 and m.lease = ?2";
         return session.select(TransportMessage.class, jpql, ids, lease).getResultList().stream()
                 .map(m -> Claim.Leased.of(
-                        new Receipt(m.id, lease, m.dueAt, m.deliveries, m.heldKey != null), m.priority, m.headers, m.body))
+                        new Receipt(m.id, lease, m.dueAt, m.deliveries, m.heldKey != null),
+                        m.priority,
+                        m.headers,
+                        m.body))
                 .toList();
     }
 }

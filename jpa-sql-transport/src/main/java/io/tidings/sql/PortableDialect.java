@@ -23,7 +23,8 @@ final class PortableDialect implements IDialect {
     public boolean insert(Session session, Address destination, List<NewRow> rows) throws SQLException {
         String jpql = "select distinct s.sourceId from TransportSubscription s where "
                 + (destination instanceof Address.Topic ? "s.topicId = ?1" : "s.sourceId = ?1");
-        List<Long> sources = session.select(Long.class, jpql, Fingerprints.of(destination)).getResultList();
+        List<Long> sources =
+                session.select(Long.class, jpql, Fingerprints.of(destination)).getResultList();
         for (long sourceId : sources) {
             Rows.insert(session, sourceId, rows);
         }
@@ -42,7 +43,8 @@ final class PortableDialect implements IDialect {
     public Map<Long, Long> nextLooks(Session session, Set<Long> sourceIds) throws SQLException {
         Map<Long, Long> looks = new HashMap<>();
         for (long sourceId : sourceIds) {
-            for (long visibleAt : PortableClaim.earliestByPriority(session, sourceId).values()) {
+            for (long visibleAt :
+                    PortableClaim.earliestByPriority(session, sourceId).values()) {
                 looks.merge(sourceId, Math.max(0, visibleAt - session.now()), Math::min);
             }
         }
@@ -56,7 +58,11 @@ final class PortableDialect implements IDialect {
         for (int i = 0; i < receipts.size(); i++) {
             Receipt receipt = receipts.get(i);
             List<Object[]> keys = receipt.keyed() ? keyOf(session, receipt) : List.of();
-            if (session.change("delete from TransportMessage m where m.id = ?1 and m.lease = ?2", receipt.id(), receipt.lease()) == 0) {
+            if (session.change(
+                            "delete from TransportMessage m where m.id = ?1 and m.lease = ?2",
+                            receipt.id(),
+                            receipt.lease())
+                    == 0) {
                 stale.set(i);
             } else if (!keys.isEmpty()) {
                 turns.add(turnAfter(session, keys.get(0)));
@@ -75,12 +81,14 @@ final class PortableDialect implements IDialect {
             Release release = releases.get(i);
             Receipt receipt = release.receipt();
             long visibleAt = release.delay() < 0 ? receipt.dueAt() : session.now() + release.delay();
-            List<Object> parameters = new ArrayList<>(List.of(receipt.id(), receipt.lease(), visibleAt, release.deliveries()));
+            List<Object> parameters =
+                    new ArrayList<>(List.of(receipt.id(), receipt.lease(), visibleAt, release.deliveries()));
             boolean newHeaders = release.headers().length > 0;
             if (newHeaders) {
                 parameters.add(release.headers());
             }
-            stale.set(i, session.change(jpql.formatted(newHeaders ? ", m.headers = ?5" : ""), parameters.toArray()) == 0);
+            stale.set(
+                    i, session.change(jpql.formatted(newHeaders ? ", m.headers = ?5" : ""), parameters.toArray()) == 0);
         }
         return stale;
     }

@@ -33,6 +33,7 @@ final class PostgresDialect implements IDialect {
     private static final String SEND_MANY = INSERT.formatted(SOURCE, MANY);
     private static final String PUBLISH_ONE = INSERT.formatted(SUBSCRIPTIONS, ONE);
     private static final String PUBLISH_MANY = INSERT.formatted(SUBSCRIPTIONS, MANY);
+    private static final String COPY_MANY = INSERT.formatted("select unnest(?::int8[]) as source_id", MANY);
 
     private final long lockDuration;
     private final long claimHorizon;
@@ -55,16 +56,18 @@ final class PostgresDialect implements IDialect {
             return session.update(sql, id, row.priority(), row.delay(), row.key(), row.headers(), row.body()) > 0;
         }
         List<List<NewRow>> pieces = split(rows);
-        if (pieces.size() > 1) {
-            session.begin();
+        if (pieces.size() == 1) {
+            return insertPiece(session, topic ? PUBLISH_MANY : SEND_MANY, id, rows) > 0;
         }
+        // The sources are fixed first: one that came halfway would get messages without their turns.
+        session.begin();
+        long[] sources = session.query(topic ? SUBSCRIPTIONS : SOURCE, row -> row.getLong(1), id).stream()
+                .mapToLong(source -> source)
+                .toArray();
         for (List<NewRow> piece : pieces) {
-            // Going on after a piece found nobody could store messages without the turn that came before them.
-            if (insertPiece(session, topic ? PUBLISH_MANY : SEND_MANY, id, piece) == 0) {
-                return false;
-            }
+            insertPiece(session, COPY_MANY, sources, piece);
         }
-        return true;
+        return sources.length > 0;
     }
 
     @Override
@@ -129,7 +132,7 @@ final class PostgresDialect implements IDialect {
         return stale(session, "select tidings_renew(?, ?, ?)", ids(receipts), leases(receipts), lockDuration);
     }
 
-    private static int insertPiece(Session session, String sql, long target, List<NewRow> rows) throws SQLException {
+    private static int insertPiece(Session session, String sql, Object target, List<NewRow> rows) throws SQLException {
         short[] priorities = new short[rows.size()];
         long[] delays = new long[rows.size()];
         long[] keys = new long[rows.size()];

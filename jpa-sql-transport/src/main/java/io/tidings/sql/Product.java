@@ -8,9 +8,7 @@ import java.util.Locale;
 /** A database product, with the few statements that JPA has no words for. */
 enum Product {
     POSTGRESQL(
-            "select tidings_now()",
-            "select nextval('tidings_id') from generate_series(1, ?)",
-            "select txid_current()"),
+            "select tidings_now()", "select nextval('tidings_id') from generate_series(1, ?)", "select txid_current()"),
     H2(
             "select datediff(microsecond, timestamp with time zone '1970-01-01 00:00:00+00',"
                     + " current_timestamp at time zone 'UTC')",
@@ -37,8 +35,9 @@ enum Product {
             case "PostgreSQL" -> POSTGRESQL;
             case "H2" -> H2;
             case "Microsoft SQL Server" -> SQLSERVER;
-            default -> throw new ConfigurationException(
-                    "The SQL transport does not support " + name + ". Give it PostgreSQL, SQL Server or H2.");
+            default ->
+                throw new ConfigurationException(
+                        "The SQL transport does not support " + name + ". Give it PostgreSQL, SQL Server or H2.");
         };
     }
 

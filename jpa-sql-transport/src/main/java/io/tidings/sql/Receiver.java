@@ -16,6 +16,9 @@ final class Receiver implements IMessageReceiver {
     /** A caller that comes back within this time is taken to go on with the same wait. */
     private static final long SAME_WAIT = TimeUnit.MILLISECONDS.toNanos(20);
 
+    /** For this long a source is taken to exist still, so that a busy receiver's empty claims stay cheap. */
+    private static final long TRUST = TimeUnit.MILLISECONDS.toNanos(250);
+
     private final Receivers node;
     private final Address.Source source;
     private final long sourceId;
@@ -25,6 +28,7 @@ final class Receiver implements IMessageReceiver {
     private final AtomicBoolean woken = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Runnable watcher = () -> alarm.ringIn(0);
+    private long foundAt = System.nanoTime() - 2 * TRUST;
     private long returnedAt = System.nanoTime() - 2 * SAME_WAIT;
 
     /** The receipt that the core sees. */
@@ -33,7 +37,8 @@ final class Receiver implements IMessageReceiver {
             if (delivery.receipt() instanceof Handle handle) {
                 return handle;
             }
-            throw new IllegalArgumentException("The delivery from " + delivery.source() + " is not the SQL transport's.");
+            throw new IllegalArgumentException(
+                    "The delivery from " + delivery.source() + " is not the SQL transport's.");
         }
     }
 
@@ -53,7 +58,8 @@ final class Receiver implements IMessageReceiver {
         try {
             while (!closed.get()) {
                 boolean rang = alarm.sleep(waitNanos - (System.nanoTime() - start));
-                boolean stopping = woken.getAndSet(false) || Thread.currentThread().isInterrupted();
+                boolean stopping =
+                        woken.getAndSet(false) || Thread.currentThread().isInterrupted();
                 if (closed.get() || (stopping && !wait.isZero())) {
                     alarm.ringIn(0); // it may have rung for a message as well
                     break;
@@ -125,6 +131,10 @@ final class Receiver implements IMessageReceiver {
             } while (claim.messages().isEmpty() && claim.nextLook() == 0 && !closed.get() && !woken.get());
         } finally {
             alarm.ringIn(claim == null ? 0 : TimeUnit.MICROSECONDS.toNanos(claim.nextLook()));
+        }
+        if (claim.messages().isEmpty() && System.nanoTime() - foundAt > TRUST) {
+            node.requireSource(source);
+            foundAt = System.nanoTime();
         }
         List<Delivery> deliveries = new ArrayList<>(claim.messages().size());
         for (Claim.Leased leased : claim.messages()) {

@@ -50,11 +50,14 @@ final class Receivers {
 
     Claim claim(Receiver receiver, int maxMessages, long maxBytes, Bookmark bookmark) {
         poller.claimed();
-        Claim claim = database.run(session -> dialect.get().claim(session, receiver.sourceId(), maxMessages, maxBytes, bookmark));
-        if (claim.messages().isEmpty() && claim.nextLook() == Claim.NEVER && !database.run(session -> Registry.exists(session, receiver.source()))) {
-            throw new DestinationNotFoundException(receiver.source());
+        return database.run(
+                session -> dialect.get().claim(session, receiver.sourceId(), maxMessages, maxBytes, bookmark));
+    }
+
+    void requireSource(Address.Source source) {
+        if (!database.run(session -> Registry.exists(session, source))) {
+            throw new DestinationNotFoundException(source);
         }
-        return claim;
     }
 
     void closed(Receiver receiver) {
@@ -71,7 +74,8 @@ final class Receivers {
             return;
         }
         try {
-            database.run(session -> dialect.get().release(session, receipts.stream().map(Release::counted).toList()));
+            database.run(session -> dialect.get()
+                    .release(session, receipts.stream().map(Release::counted).toList()));
             wakeups.signal(sourceId);
         } catch (MessagingException e) {
             LOG.log(Level.DEBUG, "Held messages could not be given back, and return when their leases end.", e);

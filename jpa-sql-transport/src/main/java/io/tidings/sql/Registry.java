@@ -131,9 +131,10 @@ final class Registry {
 
     /** Deletes the temporary subscriptions whose owners have gone. */
     void expire() {
-        database.runAtLength(session -> {
+        database.run(session -> {
             String expired = " from TransportSubscription s where s.expiresAt < ?1";
-            for (long id : session.select(Long.class, "select s.sourceId" + expired, session.now()).getResultList()) {
+            for (long id : session.select(Long.class, "select s.sourceId" + expired, session.now())
+                    .getResultList()) {
                 if (session.change("delete" + expired + " and s.sourceId = ?2", session.now(), id) > 0) {
                     deleteMessages(session, id);
                 }
@@ -167,7 +168,8 @@ final class Registry {
     }
 
     private int prolong(Session session, List<Long> sourceIds) throws SQLException {
-        String jpql = "update TransportSubscription s set s.expiresAt = ?1 where s.sourceId in ?2 and s.expiresAt is not null";
+        String jpql =
+                "update TransportSubscription s set s.expiresAt = ?1 where s.sourceId in ?2 and s.expiresAt is not null";
         return session.change(jpql, expiry(session), sourceIds);
     }
 

@@ -20,6 +20,10 @@ record Release(Receipt receipt, long delay, int deliveries, byte[] headers) {
     }
 
     static Release retry(Receipt receipt, Redelivery redelivery) {
-        return new Release(receipt, Micros.of(redelivery.delay()), 0, HeaderCodec.encode(redelivery.envelope().headers()));
+        return new Release(
+                receipt,
+                Micros.of(redelivery.delay()),
+                0,
+                HeaderCodec.encode(redelivery.envelope().headers()));
     }
 }

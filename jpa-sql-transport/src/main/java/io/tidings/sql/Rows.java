@@ -39,9 +39,8 @@ final class Rows {
                 select m.id, m.bodySize, m.priority, m.dueAt from TransportMessage m
                 where m.sourceId = ?1 and m.waitingKey = ?2 and m.dueAt <= ?3
                 order by m.sourceId, m.waitingKey, m.dueAt, m.id""";
-        return session.select(Object[].class, jpql, sourceId, key, session.now()).setMaxResults(1).getResultList().stream()
-                .map(row -> new Waiting((Long) row[0], (Integer) row[1], (Short) row[2], (Long) row[3]))
-                .findFirst();
+        return session.first(Object[].class, jpql, sourceId, key, session.now())
+                .map(row -> new Waiting((Long) row[0], (Integer) row[1], (Short) row[2], (Long) row[3]));
     }
 
     record Waiting(long id, int bodySize, short priority, long dueAt) {}

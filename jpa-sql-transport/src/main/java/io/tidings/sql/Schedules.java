@@ -8,12 +8,12 @@ import io.tidings.spi.ITransportContext;
 import io.tidings.spi.OutgoingMessage;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.TimeUnit;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,7 +38,8 @@ final class Schedules {
     private final Wakeups wakeups;
     private final Bookmark bookmark = new Bookmark();
 
-    Schedules(ITransportContext context, Database database, Supplier<IDialect> dialect, Sender sender, Wakeups wakeups) {
+    Schedules(
+            ITransportContext context, Database database, Supplier<IDialect> dialect, Sender sender, Wakeups wakeups) {
         this.context = context;
         this.database = database;
         this.dialect = dialect;
@@ -69,17 +70,21 @@ final class Schedules {
     boolean cancel(String token) {
         Matcher parts = TOKEN.matcher(token.strip());
         if (!parts.matches()) {
-            throw new IllegalArgumentException("This is not a token of the SQL transport. Pass what schedule() returned.");
+            throw new IllegalArgumentException(
+                    "This is not a token of the SQL transport. Pass what schedule() returned.");
         }
         long id = HexFormat.fromHexDigitsToLong(parts.group(1));
         long lease = HexFormat.fromHexDigitsToLong(parts.group(2));
         List<Receipt> receipt = List.of(new Receipt(id, lease, 0, 0, true));
-        return database.store(session -> dialect.get().complete(session, receipt).isEmpty());
+        return database.store(
+                session -> dialect.get().complete(session, receipt).isEmpty());
     }
 
     /** Has the poller publish what falls due. Every node does, as the one that scheduled it may be gone. */
     void relayOn(Poller poller, Duration interval) {
-        Poller.Chore chore = poller.add("Publishing scheduled messages", Duration.ZERO,
+        Poller.Chore chore = poller.add(
+                "Publishing scheduled messages",
+                Duration.ZERO,
                 () -> Math.min(interval.toNanos(), TimeUnit.MICROSECONDS.toNanos(relay())));
         wakeups.watch(PUBLISHES, () -> chore.runIn(0));
     }
@@ -87,14 +92,18 @@ final class Schedules {
     /** Publishes some of what is due, and returns the {@link Micros} until there is more. */
     private long relay() {
         bookmark.forget();
-        Claim claim = database.run(session -> dialect.get().claim(session, PUBLISHES, RELAY_MESSAGES, RELAY_BYTES, bookmark));
+        Claim claim =
+                database.run(session -> dialect.get().claim(session, PUBLISHES, RELAY_MESSAGES, RELAY_BYTES, bookmark));
         for (Claim.Leased leased : claim.messages()) {
             Map<String, String> headers = new HashMap<>(leased.envelope().headers());
             Address.Topic topic = new Address.Topic(requireNonNull(headers.remove(TOPIC_HEADER), TOPIC_HEADER));
-            List<NewRow> rows = NewRow.of(List.of(OutgoingMessage.of(new Envelope(headers, leased.envelope().body()))));
+            List<NewRow> rows = NewRow.of(List.of(
+                    OutgoingMessage.of(new Envelope(headers, leased.envelope().body()))));
             boolean unheard = database.run(session -> {
                 session.begin();
-                return dialect.get().complete(session, List.of(leased.receipt())).isEmpty()
+                return dialect.get()
+                                .complete(session, List.of(leased.receipt()))
+                                .isEmpty()
                         && !dialect.get().insert(session, topic, rows);
             });
             if (unheard) {
@@ -106,6 +115,7 @@ final class Schedules {
         if (!claim.messages().isEmpty() || claim.nextLook() != Claim.NEVER) {
             return claim.messages().isEmpty() ? claim.nextLook() : 0;
         }
-        return database.run(session -> dialect.get().nextLooks(session, Set.of(PUBLISHES))).getOrDefault(PUBLISHES, Claim.NEVER);
+        return database.run(session -> dialect.get().nextLooks(session, Set.of(PUBLISHES)))
+                .getOrDefault(PUBLISHES, Claim.NEVER);
     }
 }

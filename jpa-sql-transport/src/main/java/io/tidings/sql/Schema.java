@@ -63,15 +63,18 @@ final class Schema {
         } catch (TransportUnavailableException e) {
             throw e;
         } catch (MessagingException e) {
-            throw new MessagingException("The Tidings schema could not be created. " + e.getMessage() + ". " + remedy
-                    + " as a user who may create tables.", e);
+            throw new MessagingException(
+                    "The Tidings schema could not be created. " + e.getMessage() + ". " + remedy
+                            + " as a user who may create tables.",
+                    e);
         }
     }
 
     private static int upgrade(Session session) throws SQLException {
         session.begin();
         if (session.product() == Product.POSTGRESQL) {
-            session.execute("set transaction isolation level read committed; select pg_advisory_xact_lock(" + LOCK + ")");
+            session.execute(
+                    "set transaction isolation level read committed; select pg_advisory_xact_lock(" + LOCK + ")");
         } else if (session.product() == Product.SQLSERVER) {
             session.execute("""
                     declare @granted int;
@@ -89,14 +92,17 @@ final class Schema {
     /** Asks the catalog first, as a failed statement would end a PostgreSQL transaction and alarm its log. */
     private static int version(Session session) throws SQLException {
         String exists = switch (session.product()) {
-            case POSTGRESQL -> "select 1 from pg_class where relname = 'tidings_schema_version'"
-                    + " and relnamespace in (select oid from pg_namespace where nspname = any(current_schemas(false)))";
-            case H2 -> "select 1 from information_schema.tables"
-                    + " where lower(table_name) = 'tidings_schema_version' and table_schema = current_schema";
+            case POSTGRESQL ->
+                "select 1 from pg_class where relname = 'tidings_schema_version'"
+                        + " and relnamespace in (select oid from pg_namespace where nspname = any(current_schemas(false)))";
+            case H2 ->
+                "select 1 from information_schema.tables"
+                        + " where lower(table_name) = 'tidings_schema_version' and table_schema = current_schema";
             case SQLSERVER -> "select 1 where object_id('tidings_schema_version') is not null";
         };
         return session.query(exists, row -> true).isEmpty()
                 ? 0
-                : session.query("select max(version) from tidings_schema_version", row -> row.getInt(1)).get(0);
+                : session.query("select max(version) from tidings_schema_version", row -> row.getInt(1))
+                        .get(0);
     }
 }

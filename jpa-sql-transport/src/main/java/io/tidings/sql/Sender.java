@@ -49,7 +49,8 @@ final class Sender {
     }
 
     /** Makes sure of the destination, and returns the messages that are no duplicates. */
-    List<OutgoingMessage> admit(Session session, Address destination, List<OutgoingMessage> messages) throws SQLException {
+    List<OutgoingMessage> admit(Session session, Address destination, List<OutgoingMessage> messages)
+            throws SQLException {
         provide(session, destination); // first, so that a refused send leaves no id in the application's transaction
         return Deduplications.admit(session, destination, messages, context.deduplicationWindow());
     }

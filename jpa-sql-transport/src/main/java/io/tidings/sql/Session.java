@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,11 @@ final class Session {
         TypedQuery<T> query = entities().createQuery(jpql, type);
         bind(query, parameters);
         return query;
+    }
+
+    <T> Optional<T> first(Class<T> type, String jpql, Object... parameters) throws SQLException {
+        return select(type, jpql, parameters).setMaxResults(1).getResultList().stream()
+                .findFirst();
     }
 
     /** Runs a JPQL update or delete, and returns the number of rows. */
@@ -158,7 +164,9 @@ final class Session {
 
     /** Unused ids, ascending, for one {@linkplain #chunks chunk} of rows. */
     Iterator<Long> nextIds(int count) throws SQLException {
-        return query(product.nextIds, row -> row.getLong(1), count).stream().sorted().iterator();
+        return query(product.nextIds, row -> row.getLong(1), count).stream()
+                .sorted()
+                .iterator();
     }
 
     /** Whether nothing that this session did can have been committed yet. */

@@ -31,16 +31,20 @@ final class Settlements {
     }
 
     List<Delivery> abandon(List<Delivery> deliveries) {
-        List<Release> releases = receipts(deliveries).stream().map(Release::uncounted).toList();
+        List<Release> releases =
+                receipts(deliveries).stream().map(Release::uncounted).toList();
         return end(deliveries, receipt -> true, session -> dialect.get().release(session, releases));
     }
 
     List<Delivery> redeliver(List<Redelivery> redeliveries) {
-        List<Delivery> deliveries = redeliveries.stream().map(Redelivery::delivery).toList();
+        List<Delivery> deliveries =
+                redeliveries.stream().map(Redelivery::delivery).toList();
         List<Release> releases = redeliveries.stream()
-                .map(redelivery -> Release.retry(Receiver.Handle.of(redelivery.delivery()).receipt(), redelivery))
+                .map(redelivery ->
+                        Release.retry(Receiver.Handle.of(redelivery.delivery()).receipt(), redelivery))
                 .toList();
-        List<Delivery> stale = end(deliveries, receipt -> false, session -> dialect.get().release(session, releases));
+        List<Delivery> stale =
+                end(deliveries, receipt -> false, session -> dialect.get().release(session, releases));
         // So that receivers learn when to wake for them.
         deliveries.stream().findAny().ifPresent(any -> wakeups.signal(Fingerprints.of(any.source())));
         return stale;
@@ -51,7 +55,12 @@ final class Settlements {
         return end(deliveries, Receipt::keyed, session -> {
             session.begin();
             BitSet stale = dialect.get().complete(session, receipts(deliveries));
-            DeadLetters.add(session, IntStream.range(0, parkings.size()).filter(i -> !stale.get(i)).mapToObj(parkings::get).toList());
+            DeadLetters.add(
+                    session,
+                    IntStream.range(0, parkings.size())
+                            .filter(i -> !stale.get(i))
+                            .mapToObj(parkings::get)
+                            .toList());
             return stale;
         });
     }
@@ -67,12 +76,14 @@ final class Settlements {
         if (deliveries.isEmpty()) {
             return List.of();
         }
-        List<Receiver.Handle> handles = deliveries.stream().map(Receiver.Handle::of).toList();
+        List<Receiver.Handle> handles =
+                deliveries.stream().map(Receiver.Handle::of).toList();
         BitSet stale = database.run(settlement);
         // Also before a commit: a receiver that closes meanwhile must not wait for the transaction's locks.
         handles.forEach(handle -> handle.receiver().held().remove(handle.receipt()));
-        context.transaction().ifPresent(transaction -> transaction.afterRollback(
-                () -> handles.forEach(handle -> handle.receiver().held().add(handle.receipt()))));
+        context.transaction()
+                .ifPresent(transaction -> transaction.afterRollback(
+                        () -> handles.forEach(handle -> handle.receiver().held().add(handle.receipt()))));
 
         Map<Receiver, Long> earliest = new HashMap<>();
         for (Receiver.Handle handle : handles) {
@@ -88,7 +99,9 @@ final class Settlements {
     }
 
     private static List<Receipt> receipts(List<Delivery> deliveries) {
-        return deliveries.stream().map(delivery -> Receiver.Handle.of(delivery).receipt()).toList();
+        return deliveries.stream()
+                .map(delivery -> Receiver.Handle.of(delivery).receipt())
+                .toList();
     }
 
     private static List<Delivery> select(List<Delivery> deliveries, BitSet positions) {

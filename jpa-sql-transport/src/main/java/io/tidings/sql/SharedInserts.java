@@ -65,7 +65,8 @@ final class SharedInserts {
             boolean stored = insert.store(destination, rows);
             outcome = member -> () -> stored;
         } catch (RuntimeException | Error e) {
-            outcome = member -> group.size() > 1 && wasRefused(e) ? () -> insert.store(destination, member.rows) : fail(e);
+            outcome = member ->
+                    group.size() > 1 && wasRefused(e) ? () -> insert.store(destination, member.rows) : fail(e);
         }
         handOver(destination);
         for (Ticket member : group.subList(1, group.size())) {

@@ -88,7 +88,8 @@ final class SqlTransport
         inbox = new Inbox(database, context.service().orElse(""));
         jobStore = new SqlJobStore(database, settings, wakeups, new JobKeys(context.service().orElse("")));
         schedules.relayOn(poller, settings.maxPollingInterval());
-        new Housekeeping(database, registry, receivers, wakeups).scheduleOn(poller, settings.lockDuration(), context.deduplicationWindow());
+        new Housekeeping(database, registry, receivers, wakeups)
+                .scheduleOn(poller, settings.lockDuration(), context.deduplicationWindow());
     }
 
     @Override

@@ -41,7 +41,7 @@ public class TransportDeadLetter {
     String name = "";
 
     /** The message id, type and reason, a line each, as {@link #searchable} writes them. */
-    @Column(name = "search_text", nullable = false, length = Entities.MAX_BYTES)
+    @Column(name = "search_text", nullable = false, length = 4_000)
     String searchText = "";
 
     @Column(name = "headers", nullable = false, length = Entities.MAX_BYTES)
@@ -59,9 +59,11 @@ public class TransportDeadLetter {
         this.sourceId = Fingerprints.of(source);
         this.parkedAt = now;
         this.typeId = Fingerprints.number(type);
-        this.topic = source instanceof Address.Subscription subscription ? subscription.topic().name() : null;
+        this.topic = source instanceof Address.Subscription subscription
+                ? subscription.topic().name()
+                : null;
         this.name = source.name();
-        this.searchText = String.join("\n", searchable(envelope.id()), searchable(type), searchable(reason));
+        this.searchText = String.join("\n", start(envelope.id(), 500), start(type, 500), start(reason, 2_998));
         this.headers = HeaderCodec.encode(envelope.headers());
         this.body = envelope.body();
     }
@@ -74,6 +76,12 @@ public class TransportDeadLetter {
             clean.appendCodePoint(refused ? 0xFFFD : point);
         });
         return clean.toString();
+    }
+
+    /** Cutting can split a surrogate pair, hence the second cleaning. */
+    private static String start(String text, int length) {
+        String clean = searchable(text);
+        return clean.length() <= length ? clean : searchable(clean.substring(0, length));
     }
 
     DeadLetter toDeadLetter() {

@@ -118,7 +118,9 @@ final class Wakeups implements AutoCloseable {
         while (!unsent.isEmpty()) {
             List<Long> ids = unsent.stream().limit(IDS_PER_PAYLOAD).toList();
             ids.forEach(unsent::remove);
-            String payload = ids.stream().map(id -> HexFormat.of().toHexDigits(id)).collect(Collectors.joining(" ", node + " ", ""));
+            String payload = ids.stream()
+                    .map(id -> HexFormat.of().toHexDigits(id))
+                    .collect(Collectors.joining(" ", node + " ", ""));
             try {
                 database.run(session -> session.query("select pg_notify(?, ?)", row -> true, CHANNEL, payload));
             } catch (RuntimeException e) {

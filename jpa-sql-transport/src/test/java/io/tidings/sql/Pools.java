@@ -1,10 +1,9 @@
 package io.tidings.sql;
 
-import java.util.UUID;
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.testing.services.Database;
+import java.util.UUID;
 
 /** Connection pools for tests. */
 final class Pools {

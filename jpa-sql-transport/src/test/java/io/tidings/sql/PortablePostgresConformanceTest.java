@@ -1,9 +1,8 @@
 package io.tidings.sql;
 
-import java.util.Map;
-
 import com.zaxxer.hikari.HikariConfig;
 import io.tidings.testing.services.Postgres;
+import java.util.Map;
 import org.hibernate.jpa.HibernatePersistenceProvider;
 
 /** The portable dialect on Hibernate, on a pool whose auto-commit is off. */

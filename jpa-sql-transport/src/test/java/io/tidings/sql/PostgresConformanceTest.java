@@ -1,8 +1,7 @@
 package io.tidings.sql;
 
-import java.util.Map;
-
 import io.tidings.testing.services.Postgres;
+import java.util.Map;
 import org.eclipse.persistence.jpa.PersistenceProvider;
 
 /** The tuned dialect with its default settings, on EclipseLink. */

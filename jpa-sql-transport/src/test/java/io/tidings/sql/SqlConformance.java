@@ -1,13 +1,12 @@
 package io.tidings.sql;
 
-import io.tidings.conformance.TransportConformance;
-import io.tidings.spi.ITransportProvider;
-import java.util.HashMap;
-import java.util.Map;
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.tidings.conformance.TransportConformance;
+import io.tidings.spi.ITransportProvider;
 import jakarta.persistence.spi.PersistenceProvider;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.TestInstance;
 

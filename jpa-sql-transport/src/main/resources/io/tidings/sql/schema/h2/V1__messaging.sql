@@ -33,7 +33,7 @@ create table if not exists tidings_message (
     headers     varbinary,
     body        varbinary
 );
-create index if not exists tidings_message_claim on tidings_message (source_id, priority desc, visible_at, id);
+create index if not exists tidings_message_claim on tidings_message (source_id, priority, visible_at, id);
 create index if not exists tidings_message_waiting on tidings_message (source_id, waiting_key, due_at, id);
 create unique nulls distinct index if not exists tidings_message_held on tidings_message (source_id, held_key);
 
@@ -44,7 +44,7 @@ create table if not exists tidings_dead_letter (
     type_id     bigint not null,
     topic       varchar(200),
     name        varchar(200) not null,
-    search_text varchar not null,
+    search_text varchar(4000) not null,
     headers     varbinary not null,
     body        varbinary
 );

@@ -54,7 +54,7 @@ create table if not exists tidings_dead_letter (
     type_id     bigint not null,
     topic       varchar(200),
     name        varchar(200) not null,
-    search_text text not null,
+    search_text varchar(4000) not null,
     headers     bytea not null,
     body        bytea
 );

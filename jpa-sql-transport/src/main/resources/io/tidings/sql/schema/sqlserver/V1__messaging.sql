@@ -35,8 +35,8 @@ create table tidings_message (
     body        varbinary(max) null
 );
 alter table tidings_message set (lock_escalation = disable);
-create index tidings_message_claim on tidings_message (source_id, priority desc, visible_at, id)
-    include (turn_key, body_size);
+create index tidings_message_claim on tidings_message (source_id, priority, visible_at, id)
+    include (turn_key, body_size) where visible_at is not null;
 create index tidings_message_waiting on tidings_message (source_id, waiting_key, due_at, id)
     where waiting_key is not null;
 create unique index tidings_message_held on tidings_message (source_id, held_key)
@@ -49,7 +49,7 @@ create table tidings_dead_letter (
     type_id     bigint not null,
     topic       nvarchar(200) null,
     name        nvarchar(200) not null,
-    search_text nvarchar(max) collate Latin1_General_100_BIN2 not null,
+    search_text nvarchar(4000) collate Latin1_General_100_BIN2 not null,
     headers     varbinary(max) not null,
     body        varbinary(max) null
 );
