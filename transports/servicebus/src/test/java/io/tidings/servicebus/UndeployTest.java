@@ -43,9 +43,9 @@ class UndeployTest extends OnStandIn {
         });
     }
 
-    /** Java 17 keeps the record class whose methods it linked last, whoever loaded it, until it links another. */
+    /** Java 17 keeps the types of the record whose methods it linked last, whoever loaded it, until it links another. */
     private static void displaceLastRecord() {
-        record Last(Object value) {}
+        record Last(String value) {}
         assertThat(new Last("a"))
                 .isEqualTo(new Last("a"))
                 .hasSameHashCodeAs(new Last("a"))
