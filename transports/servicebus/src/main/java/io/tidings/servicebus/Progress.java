@@ -1,5 +1,7 @@
 package io.tidings.servicebus;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -34,8 +36,8 @@ record Progress(long sequenceNumber, int deliveries, Instant due, Map<String, St
             out.writeUTF(due.toString());
             out.writeInt(headers.size());
             for (Map.Entry<String, String> header : headers.entrySet()) {
-                out.writeUTF(header.getKey());
-                out.writeUTF(header.getValue());
+                writeText(out, header.getKey());
+                writeText(out, header.getValue());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -54,11 +56,22 @@ record Progress(long sequenceNumber, int deliveries, Instant due, Map<String, St
             Instant due = Instant.parse(in.readUTF());
             Map<String, String> headers = new HashMap<>();
             for (int left = in.readInt(); left > 0; left--) {
-                headers.put(in.readUTF(), in.readUTF());
+                headers.put(readText(in), readText(in));
             }
             return new Progress(sequenceNumber, deliveries, due, headers);
         } catch (IOException | DateTimeParseException e) {
             return null;
         }
+    }
+
+    /** A foreign header may be longer than {@code writeUTF} takes. */
+    private static void writeText(DataOutputStream out, String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static String readText(DataInputStream in) throws IOException {
+        return new String(in.readNBytes(in.readInt()), UTF_8);
     }
 }

@@ -8,6 +8,7 @@ import io.tidings.DestinationDeclaration;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.IMessageReceiver;
+import io.tidings.spi.OutgoingMessage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,17 @@ class SessionTest extends OnStandIn {
                     .isEmpty();
             assertThat(transport.complete(List.of(delivery))).isEmpty();
         }
+    }
+
+    @Test
+    void aReceiverGoesOnWaitingAfterTheBrokerGaveUpOnFindingASession() {
+        ServiceBusTransport transport = transport("connect-wait-timeout=5s");
+        transport.ensure(List.of(ORDERED));
+        IMessageReceiver receiver = transport.openReceiver(ORDERED);
+
+        transport.send(ORDERS, List.of(new OutgoingMessage(keyed("k", "late"), Duration.ofMillis(4_500), null)));
+
+        assertThat(next(receiver).envelope().id()).isEqualTo("late");
     }
 
     @Test

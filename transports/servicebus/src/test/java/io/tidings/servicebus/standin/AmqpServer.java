@@ -112,6 +112,7 @@ final class AmqpServer implements AutoCloseable {
 
     private static boolean write(SelectionKey key, AmqpConnection connection) throws IOException {
         Transport transport = connection.transport;
+        transport.tick(System.currentTimeMillis()); // heartbeats, without which the SDK gives up an idle connection
         int written = 1;
         while (written > 0 && transport.pending() > 0) {
             written = ((SocketChannel) key.channel()).write(transport.head());
