@@ -3,7 +3,14 @@ package io.tidings.kafka;
 import java.time.Duration;
 
 /** The transport's clients and settings, as its parts share them once it has connected. */
-record Broker(KafkaSettings settings, Names names, Clients clients, Cluster cluster, Publisher publisher, LogReader log)
+record Broker(
+        KafkaSettings settings,
+        Names names,
+        Clients clients,
+        Cluster cluster,
+        Publisher publisher,
+        LogReader log,
+        DeadLetters deadLetters)
         implements AutoCloseable {
     static Broker open(KafkaSettings settings, Clients clients, Duration patience) {
         Names names = new Names(settings.prefix());
@@ -11,7 +18,9 @@ record Broker(KafkaSettings settings, Names names, Clients clients, Cluster clus
         try {
             cluster.ping(patience);
             Publisher publisher = new Publisher(clients.producer(), cluster, names);
-            return new Broker(settings, names, clients, cluster, publisher, new LogReader(clients, cluster, patience));
+            LogReader log = new LogReader(clients, cluster, patience);
+            return new Broker(
+                    settings, names, clients, cluster, publisher, log, new DeadLetters(names, cluster, publisher, log));
         } catch (RuntimeException e) {
             cluster.close();
             throw e;

@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -22,6 +24,7 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -32,7 +35,7 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** What the transport asks of the admin client. Failures come as the contract's exceptions. */
 final class Cluster implements AutoCloseable {
-    private static final int PING_MILLIS = 5_000;
+    private static final int PING_MILLIS = 15_000;
 
     private final Admin admin;
 
@@ -71,16 +74,22 @@ final class Cluster implements AutoCloseable {
                 .size();
     }
 
-    /** The number of partitions of each of these topics that exists. */
-    Map<String, Integer> sizes(Collection<String> topics) {
-        Map<String, Integer> sizes = new HashMap<>();
+    /** Describes those of these topics that exist. */
+    Map<String, TopicDescription> describe(Collection<String> topics) {
+        Map<String, TopicDescription> found = new HashMap<>();
         admin.describeTopics(topics)
                 .topicNameValues()
                 .forEach((topic, answer) -> awaitUnless(
                                 Set.of(UnknownTopicOrPartitionException.class), "describe the topic " + topic, answer)
-                        .ifPresent(description ->
-                                sizes.put(topic, description.partitions().size())));
-        return sizes;
+                        .ifPresent(description -> found.put(topic, description)));
+        return found;
+    }
+
+    /** The number of partitions of each of these topics that exists. */
+    Map<String, Integer> sizes(Collection<String> topics) {
+        return describe(topics).values().stream()
+                .collect(Collectors.toMap(
+                        TopicDescription::name, topic -> topic.partitions().size()));
     }
 
     /** The partitions of those of these topics that exist. */
@@ -182,13 +191,30 @@ final class Cluster implements AutoCloseable {
         if (!partitions.isEmpty()) {
             Map<TopicPartition, OffsetSpec> request =
                     partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
-            await(
-                            "find the offsets of " + partitions,
-                            admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
-                                    .all())
-                    .forEach((partition, found) -> offsets.put(partition, found.offset()));
+            var answer = admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                    .all();
+            String action = "find the offsets of " + partitions;
+            // The admin client keeps asking the last leader of a deleted topic until its time is up.
+            while (!isAnsweredSoon(answer)) {
+                if (!partitions(partitions.stream().map(TopicPartition::topic).collect(Collectors.toSet()))
+                        .containsAll(partitions)) {
+                    throw Failures.of(action, new UnknownTopicOrPartitionException("A topic does not exist."));
+                }
+            }
+            await(action, answer).forEach((partition, found) -> offsets.put(partition, found.offset()));
         }
         return offsets;
+    }
+
+    private static boolean isAnsweredSoon(Future<?> answer) {
+        try {
+            answer.get(500, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            return answer.isDone();
+        }
+        return true;
     }
 
     private static void awaitBrokers(String change, BooleanSupplier known) {

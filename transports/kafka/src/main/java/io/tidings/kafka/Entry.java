@@ -8,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 final class Entry {
     private static final Envelope GONE = new Envelope(Map.of(), new byte[0]);
 
-    /** Roughly what a header takes on the heap. */
-    private static final int HEADER_SIZE = 128;
-
     final Lane lane;
     final long offset;
     final long timestamp;
@@ -32,11 +29,11 @@ final class Entry {
 
     boolean settled;
 
-    Entry(Lane lane, long offset, long timestamp, Envelope envelope) {
+    Entry(Lane lane, long offset, long timestamp, int size, Envelope envelope) {
         this.lane = lane;
         this.offset = offset;
         this.timestamp = timestamp;
-        this.size = envelope.body().length + HEADER_SIZE * envelope.headers().size();
+        this.size = size;
         this.key = envelope.partitionKey();
         this.envelope = envelope;
     }

@@ -3,8 +3,8 @@ package io.tidings.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.tidings.Address;
-import io.tidings.ConfigurationException;
 import io.tidings.DeadLetterQuery;
+import io.tidings.MessagingException;
 import io.tidings.SourceStatus;
 import java.time.Clock;
 import java.time.Duration;
@@ -17,6 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Works out what sources hold from their groups' checkpoints, which trail the consumers by a tenth of a second. */
 record Inspector(Broker broker, Clock clock) {
@@ -35,16 +37,18 @@ record Inspector(Broker broker, Clock clock) {
 
     private Optional<SourceStatus> inspect(Address.Source source, boolean known) {
         try {
-            return Optional.of(status(source));
-        } catch (ConfigurationException denied) {
-            if (known) {
-                throw denied;
+            return Optional.of(status(source, known));
+        } catch (MessagingException e) {
+            boolean justDeleted = e.getCause() instanceof UnknownTopicOrPartitionException;
+            boolean anothersSecret = !known && e.getCause() instanceof AuthorizationException;
+            if (justDeleted || anothersSecret) {
+                return Optional.empty();
             }
-            return Optional.empty(); // another application's, whose group this one may not see
+            throw e;
         }
     }
 
-    private SourceStatus status(Address.Source source) {
+    private SourceStatus status(Address.Source source, boolean known) {
         Cluster cluster = broker.cluster();
         String group = broker.names().group(source);
         List<TopicPartition> partitions = cluster.partitions(broker.names().consumed(source));
@@ -58,23 +62,24 @@ record Inspector(Broker broker, Clock clock) {
             long waiting =
                     checkpoint.backlog(requireNonNull(starts.get(partition)), requireNonNull(ends.get(partition)));
             backlog += waiting;
-            if (waiting > 0 && !partition.topic().equals(broker.names().retry(source))) {
-                broker.log()
-                        .scan(
-                                partition,
-                                checkpoint.offset(),
-                                record -> !oldest.add(Instant.ofEpochMilli(record.timestamp())));
+            // The age takes a read of the record, which is too dear for every source on the cluster.
+            if (known && waiting > 0 && !partition.topic().equals(broker.names().retry(source))) {
+                broker.log().scan(partition, checkpoint.offset(), record -> {
+                    oldest.add(Instant.ofEpochMilli(record.timestamp()));
+                    return false;
+                });
             }
         }
-        Instant now = clock.instant();
         return new SourceStatus(
                 source,
                 backlog,
-                oldest.stream()
-                        .min(Comparator.naturalOrder())
-                        .map(sent -> sent.isAfter(now) ? Duration.ZERO : Duration.between(sent, now))
-                        .orElse(null),
-                new DeadLetters(broker).count(DeadLetterQuery.all(), Set.of(source)),
+                oldest.stream().map(this::age).max(Comparator.naturalOrder()).orElse(null),
+                broker.deadLetters().count(DeadLetterQuery.all(), Set.of(source)),
                 cluster.members(group).isEmpty() ? null : Duration.ZERO);
+    }
+
+    private Duration age(Instant sent) {
+        Duration age = Duration.between(sent, clock.instant());
+        return age.isNegative() ? Duration.ZERO : age;
     }
 }

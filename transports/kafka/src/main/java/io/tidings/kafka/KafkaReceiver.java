@@ -119,7 +119,7 @@ final class KafkaReceiver implements IMessageReceiver {
                     parkings.size() + " message(s) of the temporary " + source
                             + " failed for good. It keeps no dead letters.");
         } else {
-            new DeadLetters(broker).store(source, parkings);
+            broker.deadLetters().store(source, parkings);
         }
         List<Delivery> stale =
                 ledger.complete(parkings.stream().map(Parking::delivery).toList());

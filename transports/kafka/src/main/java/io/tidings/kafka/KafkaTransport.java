@@ -46,10 +46,6 @@ final class KafkaTransport
     private final Clients clients;
     private final Map<Address.Source, LocalPositions> temporary = new ConcurrentHashMap<>();
     private final Map<Ledger, KafkaReceiver> receivers = new ConcurrentHashMap<>();
-
-    /** Keeps two callers from replaying one letter. */
-    private final Object removingLetters = new Object();
-
     private final AtomicReference<@Nullable Broker> broker = new AtomicReference<>();
     private volatile boolean closed;
 
@@ -135,26 +131,22 @@ final class KafkaTransport
 
     @Override
     public List<DeadLetter> listDeadLetters(DeadLetterQuery query, Set<Address.Source> known) {
-        return new DeadLetters(broker()).list(query, known);
+        return broker().deadLetters().list(query, known);
     }
 
     @Override
     public long countDeadLetters(DeadLetterQuery query, Set<Address.Source> known) {
-        return new DeadLetters(broker()).count(query, known);
+        return broker().deadLetters().count(query, known);
     }
 
     @Override
     public int replayDeadLetters(List<DeadLetter> letters) {
-        synchronized (removingLetters) {
-            return new DeadLetters(broker()).remove(letters, true);
-        }
+        return broker().deadLetters().remove(letters, true);
     }
 
     @Override
     public int deleteDeadLetters(List<DeadLetter> letters) {
-        synchronized (removingLetters) {
-            return new DeadLetters(broker()).remove(letters, false);
-        }
+        return broker().deadLetters().remove(letters, false);
     }
 
     @Override

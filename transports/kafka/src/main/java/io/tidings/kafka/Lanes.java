@@ -53,7 +53,9 @@ final class Lanes {
 
     /** Whether a commit is due, or may soon be. */
     boolean isBusy() {
-        return !leaving.isEmpty() || active.values().stream().anyMatch(lane -> lane.hasChanged() || lane.holdsAny());
+        return !leaving.isEmpty()
+                || lineup.ready() > 0
+                || active.values().stream().anyMatch(lane -> lane.hasChanged() || lane.holdsAny());
     }
 
     boolean needMoreReach() {

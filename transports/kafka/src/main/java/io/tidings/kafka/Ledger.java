@@ -23,6 +23,12 @@ final class Ledger {
     private static final long COMMIT_INTERVAL = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long COMMIT_PATIENCE = TimeUnit.SECONDS.toNanos(5);
 
+    /**
+     * How long a confirmed commit proves that the group still counts this node in. A node that was frozen or cut off
+     * has to prove it again before it hands out what it has read ahead, which others may be running by now.
+     */
+    private static final long MEMBERSHIP_PROVEN = TimeUnit.SECONDS.toNanos(1);
+
     /** Checkpoints on their way to the broker. Once they are confirmed, so is every demand up to {@code demand}. */
     record Commit(long demand, Map<Lane, Checkpoint> checkpoints) {}
 
@@ -35,6 +41,7 @@ final class Ledger {
     private long demanded;
     private long confirmed;
     private long lastCommit = System.nanoTime();
+    private long provenUntil = lastCommit;
     private boolean underWay;
     private boolean woken;
     private @Nullable RuntimeException end;
@@ -52,7 +59,7 @@ final class Ledger {
             return null;
         }
         List<Delivery> deliveries = new ArrayList<>(Math.min(Math.max(0, maxMessages), lineup.ready()));
-        boolean mustCommit = false;
+        boolean mustCommit = lineup.ready() > 0 && System.nanoTime() - provenUntil >= 0;
         for (long bytes = 0; deliveries.size() < maxMessages && bytes < maxBytes && lineup.ready() > 0; ) {
             Entry entry = lineup.take();
             Receipt receipt = new Receipt(entry);
@@ -176,6 +183,7 @@ final class Ledger {
     synchronized void committed(Commit commit, boolean success) {
         if (success) {
             commit.checkpoints().forEach(lanes::confirm);
+            provenUntil = commit.checkpoints().isEmpty() ? provenUntil : lastCommit + MEMBERSHIP_PROVEN;
             if (confirmed < commit.demand()) {
                 confirmed = commit.demand();
                 notifyAll();

@@ -213,7 +213,8 @@ final class PollLoop implements Runnable {
         Retries retried = retries != null && retries.owns(partition) ? retries : null;
         List<Entry> entries = new ArrayList<>(records.size());
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            Entry entry = new Entry(lane, record.offset(), record.timestamp(), Records.toEnvelope(record));
+            Entry entry = new Entry(
+                    lane, record.offset(), record.timestamp(), Records.heapSize(record), Records.toEnvelope(record));
             if (retried == null || retried.accept(entry)) {
                 entries.add(entry);
             }

@@ -23,6 +23,7 @@ final class Records {
     /** What a record needs beyond its body and headers: its key, the lengths of its parts, and its batch's header. */
     static final int OVERHEAD = 2_048;
 
+    private static final int HEADER_OBJECTS = 112;
     private static final byte[] EMPTY = {};
 
     private Records() {}
@@ -56,6 +57,16 @@ final class Records {
             adopt(record, headers);
         }
         return new Envelope(headers, requireNonNullElse(record.value(), EMPTY));
+    }
+
+    /** Roughly the bytes that a record's envelope takes in memory. */
+    static int heapSize(ConsumerRecord<byte[], byte[]> record) {
+        int size = Math.max(0, record.serializedValueSize());
+        for (Header header : record.headers()) {
+            byte[] value = header.value();
+            size += HEADER_OBJECTS + header.key().length() + (value == null ? 0 : value.length);
+        }
+        return size;
     }
 
     /** Tells a record from all others, also from those of an earlier topic of the same name. */

@@ -94,6 +94,7 @@ final class Retries {
     private ProducerRecord<byte[], byte[]> toRecord(Redelivery redelivery) {
         long millis = redelivery.delay().plusNanos(999_999).toMillis();
         Envelope envelope = redelivery.envelope().with(DELAY, Long.toString(millis));
+        envelope.headers().remove(NOTE_ON); // from a foreign sender, it would make the copy pass for a note
         Entry entry = Receipt.of(redelivery.delivery()).entry;
         if (entry.key != null) {
             return note(envelope.headers(), entry.lane.partition + "@" + entry.offset);

@@ -3,11 +3,9 @@ package io.tidings.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.tidings.Address;
-import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,22 +31,20 @@ import org.apache.kafka.common.errors.UnknownMemberIdException;
 /** Creates, checks and deletes the topics and groups behind destinations. */
 record Topology(Broker broker) {
     private static final Logger LOG = System.getLogger(Topology.class.getName());
-    private static final int SAFE_REPLICATION = 3;
 
     void ensure(List<DestinationDeclaration> declarations) {
         Map<String, Integer> existing = existing(declarations);
+        TopicPlans plans = new TopicPlans(broker);
         Map<String, NewTopic> shared = new LinkedHashMap<>();
         for (DestinationDeclaration declared : declarations) {
             String main = main(declared.address());
             if (!existing.containsKey(main)
                     && (!shared.containsKey(main)
                             || declared.providerArguments().containsKey("partitions"))) {
-                shared.put(
-                        main,
-                        topic(main, partitions(declared), broker.settings().maxRecordSize(), Map.of()));
+                shared.put(main, plans.mainTopic(main, declared));
             }
         }
-        create(shared);
+        plans.create(shared.values());
         Map<String, NewTopic> owned = new LinkedHashMap<>();
         for (Address.Source source : durableSources(declarations)) {
             List<String> missing = broker.names().owned(source).stream()
@@ -62,9 +57,9 @@ record Topology(Broker broker) {
             }
             missing.stream()
                     .filter(topic -> !shared.containsKey(topic))
-                    .forEach(topic -> owned.put(topic, ownedTopic(source, topic)));
+                    .forEach(topic -> owned.put(topic, plans.ownedTopic(source, topic)));
         }
-        create(owned);
+        plans.create(owned.values());
     }
 
     List<String> validate(List<DestinationDeclaration> declarations) {
@@ -164,63 +159,6 @@ record Topology(Broker broker) {
                     "start the group " + group,
                     admin -> admin.alterConsumerGroupOffsets(group, offsets).all());
         }
-    }
-
-    private NewTopic ownedTopic(Address.Source source, String name) {
-        int size = broker.settings().maxCopySize();
-        if (name.equals(broker.names().retry(source))) {
-            return topic(
-                    name, Retries.LEVELS, size, Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
-        }
-        if (name.equals(broker.names().dead(source))) {
-            return topic(name, 1, size, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT));
-        }
-        return topic(
-                name,
-                broker.cluster()
-                        .partitions(List.of(broker.names().main(source)))
-                        .size(),
-                size,
-                Map.of());
-    }
-
-    private NewTopic topic(String name, int partitions, int maxSize, Map<String, String> particular) {
-        Map<String, String> configs = new HashMap<>();
-        configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(maxSize));
-        configs.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
-        Duration retention = broker.settings().retention();
-        if (retention != null) {
-            configs.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
-        }
-        configs.putAll(particular);
-        return new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(configs);
-    }
-
-    /** Adds the replication, which takes a request to find and so is left until something is missing. */
-    private void create(Map<String, NewTopic> topics) {
-        if (topics.isEmpty()) {
-            return;
-        }
-        Integer configured = broker.settings().replicationFactor();
-        int replicas = configured != null
-                ? configured
-                : Math.min(SAFE_REPLICATION, broker.cluster().brokers());
-        List<NewTopic> replicated = new ArrayList<>();
-        for (NewTopic topic : topics.values()) {
-            Map<String, String> configs = new HashMap<>(topic.configs());
-            configs.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= SAFE_REPLICATION ? "2" : "1");
-            replicated.add(new NewTopic(topic.name(), topic.numPartitions(), (short) replicas).configs(configs));
-        }
-        broker.cluster().create(replicated);
-    }
-
-    private int partitions(DestinationDeclaration declared) {
-        String value = declared.providerArguments().get("partitions");
-        if (value != null && !value.strip().matches("[1-9]\\d{0,5}")) {
-            throw new ConfigurationException("The " + declared.address() + " is declared with partitions='" + value
-                    + "'. Give a whole number of at least 1.");
-        }
-        return value == null ? broker.settings().partitions() : Integer.parseInt(value.strip());
     }
 
     private Map<String, Integer> existing(List<DestinationDeclaration> declarations) {
