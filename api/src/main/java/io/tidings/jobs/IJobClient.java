@@ -22,7 +22,7 @@ public interface IJobClient {
         return submit(type, arguments, JobOptions.defaults());
     }
 
-    /** @param arguments null if and only if the job takes none */
+    /** Submits a job with options. The arguments are null if and only if the job takes none. */
     <A> JobHandle submit(Class<? extends IJob<A>> type, @Nullable A arguments, JobOptions options);
 
     /** Submits one job for each element, all or none. */
@@ -30,7 +30,11 @@ public interface IJobClient {
         return submitBatch(type, arguments, JobOptions.defaults());
     }
 
-    /** @throws IllegalArgumentException if the options have an id, which only one job can have */
+    /**
+     * Submits one job for each element, all with the same options.
+     *
+     * @throws IllegalArgumentException if the options have an id, which only one job can have
+     */
     <A> List<JobHandle> submitBatch(Class<? extends IJob<A>> type, List<? extends A> arguments, JobOptions options);
 
     /** The handle of a job that was submitted earlier, on any node. */
