@@ -123,9 +123,13 @@ class JobBeanTest {
         @Inject
         IJobClient jobs;
 
+        @Inject
+        IJobTypeRegistry types;
+
         @Override
         @Transactional
         public void run(Void none, IJobContext context) throws IOException {
+            assertThat(types.nameOf(getClass())).isEqualTo(FailingOnce.class.getName());
             jobs.submit(Note.class, "from attempt " + context.attempt());
             if (context.attempt() == 1) {
                 throw new IOException("checked, and rolled back all the same");

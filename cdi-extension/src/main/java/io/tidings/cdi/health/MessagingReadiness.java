@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.tidings.ConsumerStatus;
 import io.tidings.core.Messaging;
 import io.tidings.core.connection.Connection;
+import io.tidings.jobs.JobWorkerStatus;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.Locale;
@@ -13,7 +14,7 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 import org.eclipse.microprofile.health.Readiness;
 
-/** Up while every transport is connected and every consumer runs or was paused on purpose. It does no I/O. */
+/** Up while every transport is connected and every consumer and job type runs or was paused on purpose. It does no I/O. */
 @Readiness
 @ApplicationScoped
 public class MessagingReadiness implements HealthCheck {
@@ -36,6 +37,13 @@ public class MessagingReadiness implements HealthCheck {
                     consumer.state() == ConsumerStatus.State.RUNNING || consumer.state() == ConsumerStatus.State.PAUSED;
             response.withData(consumer.source().toString(), well ? stateOf(consumer) : troubleOf(consumer));
             if (!well) {
+                response.down();
+            }
+        }
+        for (JobWorkerStatus job : messaging.jobs().worker().status()) {
+            response.withData(
+                    "job '" + job.type() + "'", requireNonNullElse(job.problem(), job.paused() ? "paused" : "running"));
+            if (job.problem() != null) {
                 response.down();
             }
         }

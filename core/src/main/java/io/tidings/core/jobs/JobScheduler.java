@@ -151,7 +151,7 @@ final class JobScheduler implements IJobScheduler {
             boolean overlaps = unfinishedRun(schedule).isPresent();
             if (advance(schedule, next, overlaps ? null : runOf(schedule, tick)) && overlaps) {
                 LOG.log(
-                        Level.WARNING,
+                        Level.INFO,
                         "The schedule '" + name + "' skips its tick of " + tick + ", because its last run, the job "
                                 + schedule.state().lastJobId() + ", is unfinished.");
             }

@@ -51,6 +51,13 @@ record JobType(
         }
     }
 
+    /** A line for the log. */
+    String summary() {
+        return name + ": " + maxConcurrency + " at once, " + maxAttempts + " attempt(s), "
+                + (definition.transactional() ? "exactly once" : "at least once")
+                + (ticks == null ? "" : ", at '" + ticks.expression() + "' in " + ticks.zone());
+    }
+
     static String nameOf(Class<?> type) {
         Job job = type.getDeclaredAnnotation(Job.class);
         return Limits.checkName("job name", job == null || job.name().isBlank() ? type.getName() : job.name());

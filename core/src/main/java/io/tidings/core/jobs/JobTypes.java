@@ -1,10 +1,13 @@
 package io.tidings.core.jobs;
 
 import io.tidings.ConfigurationException;
+import io.tidings.core.host.SafeText;
 import io.tidings.jobs.IJob;
 import io.tidings.jobs.IJobTypeRegistry;
 import io.tidings.jobs.Job;
 import io.tidings.spi.Settings;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,6 +18,8 @@ import java.util.TreeMap;
 
 /** This node's job beans, by name. */
 final class JobTypes implements IJobTypeRegistry {
+    private static final Logger LOG = System.getLogger(JobTypes.class.getName());
+
     private final Map<String, JobType> byName = new TreeMap<>();
     private final Map<Class<?>, JobType> byClass = new HashMap<>();
 
@@ -29,10 +34,21 @@ final class JobTypes implements IJobTypeRegistry {
             }
             byClass.put(definition.bean(), type);
         }
+        settings.keys().stream()
+                .filter(key ->
+                        key.startsWith("job.") && byName.keySet().stream().noneMatch(name -> isKeyOf(name, key)))
+                .forEach(key -> LOG.log(
+                        Level.WARNING,
+                        Settings.PREFIX + SafeText.line(key) + " has no effect on this node, whose jobs are "
+                                + byName.keySet() + "."));
     }
 
     @Override
-    public String nameOf(Class<? extends IJob<?>> type) {
+    public String nameOf(Class<? extends IJob<?>> named) {
+        Class<?> type = named;
+        while (type.isSynthetic() && IJob.class.isAssignableFrom(type.getSuperclass())) {
+            type = type.getSuperclass(); // getClass() of an intercepted bean is a subclass that the container has made
+        }
         JobType known = byClass.get(type);
         if (known != null) {
             return known.name();
@@ -60,5 +76,10 @@ final class JobTypes implements IJobTypeRegistry {
 
     Collection<JobType> all() {
         return byName.values();
+    }
+
+    private static boolean isKeyOf(String name, String key) {
+        String prefix = "job." + name + ".";
+        return key.startsWith(prefix) || key.startsWith(Settings.dotted(prefix));
     }
 }

@@ -11,15 +11,19 @@ import io.tidings.core.host.SafeText;
 import io.tidings.core.loop.ReceiveLoop;
 import io.tidings.jobs.IJobWorker;
 import io.tidings.jobs.JobWorkerStatus;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The receive loops of the job types that this node runs. */
 final class JobWorker implements IJobWorker {
+    private static final Logger LOG = System.getLogger(JobWorker.class.getName());
     private static final Duration TIMEOUT_CHECK = Duration.ofMillis(100);
 
     private record Line(JobType type, JobQueue queue, ReceiveLoop loop) {
@@ -69,6 +73,11 @@ final class JobWorker implements IJobWorker {
             scheduler.declareOnce(); // in memory, so that a test can move the clock as soon as it has started
         }
         lines.values().forEach(line -> line.loop().start());
+        LOG.log(
+                Level.INFO,
+                lines.values().stream()
+                        .map(line -> line.type().summary())
+                        .collect(Collectors.joining("\n  ", "This node runs these jobs:\n  ", "")));
         JobWatch.Charges charges = new JobWatch.Charges(
                 lines.values().stream().map(Line::queue).toList(),
                 scheduler,
