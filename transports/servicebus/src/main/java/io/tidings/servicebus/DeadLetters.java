@@ -139,8 +139,9 @@ final class DeadLetters {
                             found.stream()
                                     .map(delivery -> queue.read(message(delivery)))
                                     .toList());
-                    leases.settle(found, Lease::complete);
-                    removed += found.size();
+                    List<Delivery> stale = leases.settle(found, Lease::complete);
+                    stale.forEach(delivery -> wanted.add(message(delivery).getSequenceNumber()));
+                    removed += found.size() - stale.size();
                 }
             }
             leases.settle(others, Lease::release);

@@ -27,6 +27,9 @@ abstract class Lease {
         this.count = count;
     }
 
+    /** Completes when the link has broken, which the locks do not survive. */
+    abstract Mono<Void> linkBroken();
+
     abstract Mono<Void> renew();
 
     /** Gives the message back without counting the delivery. */

@@ -60,13 +60,17 @@ final class Leases {
         if (!lease.receiver.holds(lease)) {
             return Mono.just(delivery);
         }
-        return connection
+        Mono<Delivery> stale = Mono.fromSupplier(() -> {
+            lease.receiver.forget(lease);
+            lease.lost();
+            return delivery;
+        });
+        Mono<Delivery> attempt = connection
                 .limit(Mono.defer(() -> operation.apply(lease)))
                 .then(Mono.<Delivery>empty())
-                .onErrorResume(failure -> Failures.isLockLost(failure) || !lease.receiver.holds(lease), failure -> {
-                    lease.receiver.forget(lease);
-                    lease.lost();
-                    return Mono.just(delivery);
-                });
+                .onErrorResume(
+                        failure -> Failures.isLockLost(failure) || !lease.receiver.holds(lease), failure -> stale);
+        // The SDK never answers an operation that it was given just as the connection broke.
+        return lease.linkBroken().then(stale).or(attempt);
     }
 }

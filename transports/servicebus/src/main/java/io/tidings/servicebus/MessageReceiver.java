@@ -38,6 +38,7 @@ final class MessageReceiver extends BufferedReceiver {
     /** Ends the waits of the retries that are held in place. */
     private final Sinks.Empty<Void> closing = Sinks.empty();
 
+    private final Sinks.Empty<Void> broken = Sinks.empty();
     private int credit;
 
     MessageReceiver(
@@ -139,11 +140,12 @@ final class MessageReceiver extends BufferedReceiver {
         @Override
         protected void hookOnError(Throwable cause) {
             fail(cause);
+            broken.tryEmitEmpty();
         }
 
         @Override
         protected void hookOnComplete() {
-            fail(new TransportUnavailableException("Service Bus closed the link to the " + source + "."));
+            hookOnError(new TransportUnavailableException("Service Bus closed the link to the " + source + "."));
         }
     }
 
@@ -158,6 +160,11 @@ final class MessageReceiver extends BufferedReceiver {
                     message,
                     Wire.decode(message),
                     Wire.count(message));
+        }
+
+        @Override
+        Mono<Void> linkBroken() {
+            return broken.asMono();
         }
 
         @Override

@@ -14,6 +14,7 @@ import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -35,6 +36,7 @@ final class Session {
     private final Disposable.Swap step = Disposables.swap();
 
     private final AtomicBoolean ended = new AtomicBoolean();
+    private final Sinks.Empty<Void> broken = Sinks.empty();
     private volatile @Nullable Lease current;
     private volatile boolean delayed;
     private volatile int finished;
@@ -174,11 +176,13 @@ final class Session {
         @Override
         protected void hookOnError(Throwable cause) {
             abort(cause);
+            broken.tryEmitEmpty();
         }
 
         @Override
         protected void hookOnComplete() {
             end();
+            broken.tryEmitEmpty();
         }
     }
 
@@ -193,6 +197,11 @@ final class Session {
                     new Envelope(before.headers(), Wire.decode(message).body()),
                     before.deliveries() + 1);
             this.before = before;
+        }
+
+        @Override
+        Mono<Void> linkBroken() {
+            return broken.asMono();
         }
 
         @Override

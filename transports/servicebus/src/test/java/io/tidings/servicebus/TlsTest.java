@@ -109,6 +109,7 @@ class TlsTest extends OnStandIn {
                 .replace("127.0.0.1:" + namespace.port(), host + ":" + terminateTls(namespace.port()))
                 .replace(";UseDevelopmentEmulator=true", "");
         return transport(
+                "connect-wait-timeout=5s",
                 "servicebus.connection-string=" + connectionString,
                 "servicebus.management-endpoint=https://" + host + ":" + terminateTls(namespace.managementPort()));
     }
