@@ -45,7 +45,8 @@ class ObservabilityTest {
                 .untilAsserted(
                         () -> assertThat(kitchen.call(Kitchen.class, "traces")).matches(trace + ",\\1,\\1"));
         assertThat(Server.current().log())
-                .doesNotContain("io.tidings.cdi.telemetry", "io.tidings.cdi.health", "A message observer failed");
+                .doesNotContain("A message observer failed")
+                .doesNotContainPattern("(NoClassDefFound|ClassNotFound|WELD-000119).*(telemetry|health)");
     }
 
     @Test

@@ -8,7 +8,6 @@ import io.tidings.core.host.IMessageObserver;
 import io.tidings.core.host.ITransactionControl;
 import io.tidings.core.host.IWork;
 import io.tidings.spi.Settings;
-import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.inject.Default;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.literal.NamedLiteral;
@@ -48,7 +47,7 @@ final class CdiHost implements IHost {
                 Beans.find(beans, Properties.class, new ForTidingsLiteral()).orElseGet(Properties::new));
         this.clock = Beans.find(beans, Clock.class, new ForTidingsLiteral()).orElseGet(Clock::systemUTC);
         this.threads = new ContainerThreads(classLoader);
-        this.requestScopes = new RequestScopes(beans.select(RequestContextController.class, Default.Literal.INSTANCE));
+        this.requestScopes = new RequestScopes(beans);
         this.observers = new Observers(beans.select(IMessageObserver.class));
         this.transactions = OptionalApi.JTA.isPresent() ? JtaControl.ifManaged(beans) : ITransactionControl.NONE;
     }

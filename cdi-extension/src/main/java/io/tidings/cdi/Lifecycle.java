@@ -96,10 +96,15 @@ class Lifecycle {
             return;
         }
         started = true;
-        if (!webRunning) {
-            deployment().host().adoptCallersContext();
+        try {
+            if (!webRunning) {
+                deployment().host().adoptCallersContext();
+            }
+            messaging().start();
+        } catch (RuntimeException e) {
+            close(); // a container that fails to start need not say that it stops
+            throw e;
         }
-        messaging().start();
         LOG.log(Level.INFO, StartupTable.of(messaging()));
     }
 

@@ -1,19 +1,27 @@
 package io.tidings.cdi;
 
 import io.tidings.core.host.IWork;
+import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.context.control.RequestContextController;
+import jakarta.enterprise.context.spi.AlterableContext;
+import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Default;
 import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.spi.Bean;
+import jakarta.enterprise.inject.spi.BeanManager;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Runs work in a request scope of its own. */
 final class RequestScopes {
+    private final BeanManager beans;
     private final Instance<RequestContextController> controllers;
     /** A controller costs more to make than to use. A thread-local one would pin the application to a server's thread. */
     private final Queue<RequestContextController> idle = new ConcurrentLinkedQueue<>();
 
-    RequestScopes(Instance<RequestContextController> controllers) {
-        this.controllers = controllers;
+    RequestScopes(Instance<Object> all) {
+        this.beans = all.select(BeanManager.class, Default.Literal.INSTANCE).get();
+        this.controllers = all.select(RequestContextController.class, Default.Literal.INSTANCE);
     }
 
     void run(IWork work) throws Exception {
@@ -25,8 +33,20 @@ final class RequestScopes {
         } finally {
             if (activated) {
                 controller.deactivate();
+            } else {
+                emptyExecutorsScope();
             }
             idle.add(controller);
+        }
+    }
+
+    /** An executor that propagates contexts opens one scope for each task, and a task is many attempts. */
+    private void emptyExecutorsScope() {
+        AlterableContext scope = (AlterableContext) beans.getContext(RequestScoped.class);
+        for (Bean<?> bean : beans.getBeans(Object.class, Any.Literal.INSTANCE)) {
+            if (bean.getScope() == RequestScoped.class) {
+                scope.destroy(bean);
+            }
         }
     }
 }

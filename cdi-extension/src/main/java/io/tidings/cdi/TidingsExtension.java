@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidings.ConfigurationException;
 import io.tidings.Incoming;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterDeploymentValidation;
 import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
@@ -13,6 +15,7 @@ import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
 import jakarta.enterprise.inject.spi.Extension;
 import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
+import jakarta.enterprise.inject.spi.WithAnnotations;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +37,8 @@ public class TidingsExtension implements Extension {
         Stream.of(OptionalApi.values()).forEach(api -> api.bean().ifPresent(undiscovered::add));
     }
 
-    void noteType(@Observes ProcessAnnotatedType<?> event) {
+    void noteType(
+            @Observes @WithAnnotations({ApplicationScoped.class, Dependent.class}) ProcessAnnotatedType<?> event) {
         undiscovered.remove(event.getAnnotatedType().getJavaClass());
     }
 

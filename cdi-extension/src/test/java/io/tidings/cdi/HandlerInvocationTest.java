@@ -12,11 +12,13 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.enterprise.context.control.ActivateRequestContext;
 import jakarta.enterprise.event.Event;
 import jakarta.enterprise.inject.Alternative;
 import jakarta.enterprise.inject.Produces;
 import jakarta.enterprise.inject.spi.InjectionPoint;
 import jakarta.inject.Inject;
+import jakarta.inject.Named;
 import jakarta.inject.Qualifier;
 import jakarta.interceptor.AroundInvoke;
 import jakarta.interceptor.Interceptor;
@@ -25,6 +27,8 @@ import jakarta.interceptor.InvocationContext;
 import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.util.Collections;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -167,6 +171,33 @@ class HandlerInvocationTest {
         application.queue().enqueue(new Order("1"));
 
         assertThat(application.awaitEntries(1)).containsExactly("request ended");
+    }
+
+    @ApplicationScoped
+    static class ScopingExecutor {
+        @Produces
+        @Named("scoping")
+        Executor executor(ScopingExecutor self) {
+            return task -> new Thread(() -> self.runInScope(task)).start();
+        }
+
+        @ActivateRequestContext
+        void runInScope(Runnable task) {
+            task.run();
+        }
+
+        void handle(@Incoming(maxConcurrency = 1) Order order, Visit visit, Journal journal) {
+            journal.add("visit " + visit.count());
+        }
+    }
+
+    @Test
+    void attemptsShareNothingOnAnExecutorThatOpensARequestScopeItself() {
+        application.set("executor", "scoping").start(Visit.class, ScopingExecutor.class);
+
+        application.queue().enqueueBatch(Collections.nCopies(200, new Order("1")));
+
+        assertThat(application.awaitEntries(400)).containsOnly("visit 1", "request ended");
     }
 
     @Qualifier

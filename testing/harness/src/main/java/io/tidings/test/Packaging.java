@@ -21,7 +21,7 @@ import org.jboss.shrinkwrap.api.spec.JavaArchive;
 
 /** Puts Tidings, as the test's class path has it, and the harness into an archive. */
 final class Packaging {
-    /** A class of each jar. The SQL transport is optional, and tidings-all holds its own copy of Jackson. */
+    /** A class of each jar. The SQL transport is optional, and tidings-all holds its own libraries. */
     private static final List<String> LIBRARIES = List.of(
             "io.tidings.IQueue",
             "io.tidings.core.Messaging",
@@ -30,7 +30,9 @@ final class Packaging {
             "io.tidings.sql.SqlTransportProvider",
             "tools.jackson.databind.ObjectMapper",
             "tools.jackson.core.JsonParser",
-            "com.fasterxml.jackson.annotation.JsonProperty");
+            "com.fasterxml.jackson.annotation.JsonProperty",
+            "com.cronutils.model.Cron",
+            "org.slf4j.Logger");
 
     private static final Pattern TIDINGS_JAR = Pattern.compile(".*/tidings-(cdi|all)[^/]*\\.jar");
 
