@@ -4,7 +4,6 @@
     <feature>concurrent-3.0</feature>
     <feature>mpConfig-3.1</feature>
     <feature>mpHealth-4.0</feature>
-    <feature>mpTelemetry-2.0</feature>
     <feature>mpReactiveMessaging-3.0</feature>
   </featureManager>
   <httpEndpoint id="defaultHttpEndpoint" host="127.0.0.1" httpPort="@port@" httpsPort="-1"/>

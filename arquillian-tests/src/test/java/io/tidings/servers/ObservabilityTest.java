@@ -15,10 +15,10 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** One war, on servers that have health and telemetry and on WildFly's default configuration, which has neither. */
+/** One war on every server. Payara has health and telemetry, Liberty here only health, and WildFly's default neither. */
 @ExtendWith(ArquillianExtension.class)
 class ObservabilityTest {
-    private static final boolean SERVER_HAS_THEM = !"wildfly".equals(System.getProperty("server"));
+    private static final String SERVER = System.getProperty("server");
 
     private final Application kitchen = new Application("kitchen");
 
@@ -40,7 +40,7 @@ class ObservabilityTest {
     void oneTraceRunsThroughARetryAndAFurtherSendWhereTheServerTraces() throws Exception {
         kitchen.call(Kitchen.class, "order", "soup");
 
-        String trace = SERVER_HAS_THEM ? "([0-9a-f]{32})" : "(none)";
+        String trace = SERVER.startsWith("payara") ? "([0-9a-f]{32})" : "(none)";
         eventually()
                 .untilAsserted(
                         () -> assertThat(kitchen.call(Kitchen.class, "traces")).matches(trace + ",\\1,\\1"));
@@ -51,7 +51,7 @@ class ObservabilityTest {
 
     @Test
     void readinessNamesAStuckConsumerWhereTheServerHasHealth() throws Exception {
-        if (!SERVER_HAS_THEM) {
+        if (SERVER.equals("wildfly")) {
             assertThat(readiness()).startsWith("404");
             return;
         }
