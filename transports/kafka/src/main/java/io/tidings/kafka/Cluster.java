@@ -22,13 +22,13 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -45,19 +45,19 @@ final class Cluster implements AutoCloseable {
 
     /** Asks for something, and waits for it. */
     <T> T ask(String action, Function<Admin, Future<T>> request) {
-        return await(action, request.apply(admin));
+        return Failures.await(action, request.apply(admin));
     }
 
     /** Like {@link #ask}, and empty if the answer is one of some refusals. */
     <T> Optional<T> askUnless(
             Set<Class<? extends KafkaException>> refusals, String action, Function<Admin, Future<T>> request) {
-        return awaitUnless(refusals, action, request.apply(admin));
+        return Failures.awaitUnless(refusals, action, request.apply(admin));
     }
 
     void ping(Duration limit) {
         DescribeClusterOptions brief =
                 new DescribeClusterOptions().timeoutMs((int) Math.max(1_000, Math.min(PING_MILLIS, limit.toMillis())));
-        await(
+        Failures.await(
                 "be reached at tidings.kafka.bootstrap-servers",
                 admin.describeCluster(brief).clusterId());
     }
@@ -66,11 +66,11 @@ final class Cluster implements AutoCloseable {
     int brokers() {
         String action = "list its brokers";
         DescribeClusterOptions all = new DescribeClusterOptions().includeFencedBrokers(true);
-        return awaitUnless(
+        return Failures.awaitUnless(
                         Set.of(UnsupportedVersionException.class),
                         action,
                         admin.describeCluster(all).nodes())
-                .orElseGet(() -> await(action, admin.describeCluster().nodes()))
+                .orElseGet(() -> Failures.await(action, admin.describeCluster().nodes()))
                 .size();
     }
 
@@ -79,7 +79,7 @@ final class Cluster implements AutoCloseable {
         Map<String, TopicDescription> found = new HashMap<>();
         admin.describeTopics(topics)
                 .topicNameValues()
-                .forEach((topic, answer) -> awaitUnless(
+                .forEach((topic, answer) -> Failures.awaitUnless(
                                 Set.of(UnknownTopicOrPartitionException.class), "describe the topic " + topic, answer)
                         .ifPresent(description -> found.put(topic, description)));
         return found;
@@ -105,40 +105,18 @@ final class Cluster implements AutoCloseable {
         return admin.describeTopics(topics).allTopicNames();
     }
 
+    /** The first offsets of those of these partitions that exist. */
     Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions) {
         return offsets(partitions, OffsetSpec.earliest());
     }
 
+    /** The offsets after the last committed records of those of these partitions that exist. */
     Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
         return offsets(partitions, OffsetSpec.latest());
     }
 
-    Map<TopicPartition, Checkpoint> checkpoints(String group) {
-        Map<TopicPartition, Checkpoint> checkpoints = new HashMap<>();
-        awaitUnless(
-                        Set.of(GroupIdNotFoundException.class),
-                        "read the offsets of the group " + group,
-                        admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-                .orElse(Map.of())
-                .forEach((partition, committed) -> {
-                    if (committed != null) {
-                        checkpoints.put(partition, Checkpoint.decode(committed));
-                    }
-                });
-        return checkpoints;
-    }
-
-    /** The ids of a group's members. */
-    Set<String> members(String group) {
-        return awaitUnless(
-                        Set.of(GroupIdNotFoundException.class),
-                        "describe the group " + group,
-                        admin.describeConsumerGroups(List.of(group)).all())
-                .stream()
-                .flatMap(groups -> groups.values().stream())
-                .flatMap(description -> description.members().stream())
-                .map(member -> member.consumerId())
-                .collect(Collectors.toSet());
+    Groups groups() {
+        return new Groups(admin);
     }
 
     /** Creates topics, unless another node just has, and returns once all their partitions are served. */
@@ -146,7 +124,7 @@ final class Cluster implements AutoCloseable {
         List<String> names = topics.stream().map(NewTopic::name).toList();
         admin.createTopics(topics).values().forEach((topic, answer) -> {
             try {
-                awaitUnless(Set.of(TopicExistsException.class), "create the topic " + topic, answer);
+                Failures.awaitUnless(Set.of(TopicExistsException.class), "create the topic " + topic, answer);
             } catch (TransportUnavailableException e) {
                 throw e;
             } catch (MessagingException e) {
@@ -163,7 +141,7 @@ final class Cluster implements AutoCloseable {
     void delete(List<String> topics) {
         admin.deleteTopics(topics)
                 .topicNameValues()
-                .forEach((topic, answer) -> awaitUnless(
+                .forEach((topic, answer) -> Failures.awaitUnless(
                         Set.of(UnknownTopicOrPartitionException.class), "delete the topic " + topic, answer));
         awaitBrokers("the deletion of " + topics, () -> sizes(topics).isEmpty());
     }
@@ -175,33 +153,29 @@ final class Cluster implements AutoCloseable {
 
     private boolean areServed(List<String> topics) {
         List<TopicPartition> partitions = partitions(topics);
-        try {
-            return partitions.stream().map(TopicPartition::topic).distinct().count() == topics.size()
-                    && ends(partitions).size() == partitions.size();
-        } catch (TransportUnavailableException e) {
-            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-                return false;
-            }
-            throw e;
-        }
+        return partitions.stream().map(TopicPartition::topic).distinct().count() == topics.size()
+                && ends(partitions).size() == partitions.size();
     }
 
     private Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> request =
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
+        ListOffsetsResult answers = admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED));
+        Set<TopicPartition> existing = request.keySet();
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        if (!partitions.isEmpty()) {
-            Map<TopicPartition, OffsetSpec> request =
-                    partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
-            var answer = admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
-                    .all();
-            String action = "find the offsets of " + partitions;
+        for (TopicPartition partition : partitions) {
             // The admin client keeps asking the last leader of a deleted topic until its time is up.
-            while (!isAnsweredSoon(answer)) {
-                if (!partitions(partitions.stream().map(TopicPartition::topic).collect(Collectors.toSet()))
-                        .containsAll(partitions)) {
-                    throw Failures.of(action, new UnknownTopicOrPartitionException("A topic does not exist."));
-                }
+            while (existing.contains(partition) && !isAnsweredSoon(answers.partitionResult(partition))) {
+                existing = Set.copyOf(
+                        partitions(existing.stream().map(TopicPartition::topic).collect(Collectors.toSet())));
             }
-            await(action, answer).forEach((partition, found) -> offsets.put(partition, found.offset()));
+            if (existing.contains(partition)) {
+                Failures.awaitUnless(
+                                Set.of(UnknownTopicOrPartitionException.class),
+                                "find the offsets of " + partition,
+                                answers.partitionResult(partition))
+                        .ifPresent(found -> offsets.put(partition, found.offset()));
+            }
         }
         return offsets;
     }
@@ -223,26 +197,6 @@ final class Cluster implements AutoCloseable {
                 throw new TransportUnavailableException("Kafka's brokers have not caught up with " + change + ".");
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10 + 5L * attempt));
-        }
-    }
-
-    private static <T> T await(String action, Future<T> answer) {
-        try {
-            return Failures.join(answer);
-        } catch (KafkaException e) {
-            throw Failures.of(action, e);
-        }
-    }
-
-    private static <T> Optional<T> awaitUnless(
-            Set<Class<? extends KafkaException>> refusals, String action, Future<T> answer) {
-        try {
-            return Optional.ofNullable(Failures.join(answer));
-        } catch (KafkaException e) {
-            if (refusals.stream().anyMatch(refusal -> refusal.isInstance(e))) {
-                return Optional.empty();
-            }
-            throw Failures.of(action, e);
         }
     }
 }

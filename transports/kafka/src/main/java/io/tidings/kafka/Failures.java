@@ -9,6 +9,7 @@ import io.tidings.MessagingException;
 import io.tidings.TransportUnavailableException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -77,6 +78,27 @@ final class Failures {
             throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
         } catch (InterruptedException e) {
             throw new InterruptException(e); // which sets the thread's flag again
+        }
+    }
+
+    /** Waits for the answer to a call that is safe to repeat. */
+    static <T> T await(String action, Future<T> answer) {
+        try {
+            return join(answer);
+        } catch (KafkaException e) {
+            throw of(action, e);
+        }
+    }
+
+    /** Like {@link #await}, and empty if the answer is one of some refusals. */
+    static <T> Optional<T> awaitUnless(Set<Class<? extends KafkaException>> refusals, String action, Future<T> answer) {
+        try {
+            return Optional.ofNullable(join(answer));
+        } catch (KafkaException e) {
+            if (refusals.stream().anyMatch(refusal -> refusal.isInstance(e))) {
+                return Optional.empty();
+            }
+            throw of(action, e);
         }
     }
 

@@ -24,12 +24,12 @@ record GroupPositions(Cluster cluster, String group, List<String> topics) implem
 
     @Override
     public Set<String> members() {
-        return cluster.members(group);
+        return cluster.groups().members(group);
     }
 
     @Override
     public Map<TopicPartition, Checkpoint> read() {
-        return cluster.checkpoints(group);
+        return cluster.groups().checkpoints(group);
     }
 
     @Override

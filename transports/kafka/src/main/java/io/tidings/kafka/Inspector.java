@@ -1,85 +1,101 @@
 package io.tidings.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidings.Address;
+import io.tidings.ConfigurationException;
 import io.tidings.DeadLetterQuery;
-import io.tidings.MessagingException;
 import io.tidings.SourceStatus;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** Works out what sources hold from their groups' checkpoints, which trail the consumers by a tenth of a second. */
-record Inspector(Broker broker, Clock clock) {
-    List<SourceStatus> inspect(Set<Address.Source> known) {
+/**
+ * One look at what the sources on a cluster hold, by their groups' checkpoints, which trail the consumers by a tenth
+ * of a second. It asks about all sources together, as a cluster can have hundreds.
+ */
+final class Inspector {
+    private final Broker broker;
+    private final Instant now;
+    private final Set<Address.Source> known;
+    private final List<Address.Source> sources;
+    private final Function<String, Map<TopicPartition, Checkpoint>> checkpoints;
+    private final Function<String, Set<String>> members;
+    private final Map<String, List<TopicPartition>> partitions;
+    private final Map<TopicPartition, Long> starts;
+    private final Map<TopicPartition, Long> ends;
+
+    Inspector(Broker broker, Instant now, Set<Address.Source> known) {
+        this.broker = broker;
+        this.now = now;
+        this.known = known;
         Names names = broker.names();
-        Set<String> topics = broker.cluster()
-                .ask("list its topics", admin -> admin.listTopics().names());
-        Stream<Address.Source> listed = topics.stream().flatMap(topic -> names.sourceOfDead(topic).stream());
-        return Stream.concat(known.stream(), listed)
+        Cluster cluster = broker.cluster();
+        Set<String> topics =
+                cluster.ask("list its topics", admin -> admin.listTopics().names());
+        sources = Stream.concat(known.stream(), topics.stream().flatMap(topic -> names.sourceOfDead(topic).stream()))
                 .distinct()
                 .filter(source -> topics.containsAll(names.consumed(source)))
-                .sorted(Comparator.comparing(names::group))
-                .flatMap(source -> inspect(source, known.contains(source)).stream())
+                .sorted(Comparator.comparing(Address::toString))
                 .toList();
+        List<String> groups = sources.stream().map(names::group).toList();
+        checkpoints = cluster.groups().askCheckpoints(groups);
+        members = cluster.groups().askMembers(groups);
+        List<TopicPartition> all = cluster.partitions(sources.stream()
+                .flatMap(source -> Stream.concat(Stream.of(names.main(source)), names.owned(source).stream()))
+                .collect(Collectors.toSet()));
+        partitions = all.stream().collect(Collectors.groupingBy(TopicPartition::topic));
+        starts = cluster.starts(all);
+        ends = cluster.ends(all);
     }
 
-    private Optional<SourceStatus> inspect(Address.Source source, boolean known) {
-        try {
-            return Optional.of(status(source, known));
-        } catch (MessagingException e) {
-            boolean justDeleted = e.getCause() instanceof UnknownTopicOrPartitionException;
-            boolean anothersSecret = !known && e.getCause() instanceof AuthorizationException;
-            if (justDeleted || anothersSecret) {
-                return Optional.empty();
+    List<SourceStatus> statuses() {
+        List<SourceStatus> statuses = new ArrayList<>();
+        for (Address.Source source : sources) {
+            try {
+                statuses.add(status(source));
+            } catch (ConfigurationException denied) {
+                if (known.contains(source)) {
+                    throw denied;
+                }
+                // It is another application's, which this one may not look into.
             }
-            throw e;
         }
+        return statuses;
     }
 
-    private SourceStatus status(Address.Source source, boolean known) {
-        Cluster cluster = broker.cluster();
-        String group = broker.names().group(source);
-        List<TopicPartition> partitions = cluster.partitions(broker.names().consumed(source));
-        Map<TopicPartition, Checkpoint> checkpoints = cluster.checkpoints(group);
-        Map<TopicPartition, Long> starts = cluster.starts(partitions);
-        Map<TopicPartition, Long> ends = cluster.ends(partitions);
+    private SourceStatus status(Address.Source source) {
+        Names names = broker.names();
+        Map<TopicPartition, Checkpoint> committed = checkpoints.apply(names.group(source));
         long backlog = 0;
-        List<Instant> oldest = new ArrayList<>();
-        for (TopicPartition partition : partitions) {
-            Checkpoint checkpoint = checkpoints.getOrDefault(partition, Checkpoint.at(0));
-            long waiting =
-                    checkpoint.backlog(requireNonNull(starts.get(partition)), requireNonNull(ends.get(partition)));
-            backlog += waiting;
-            // The age takes a read of the record, which is too dear for every source on the cluster.
-            if (known && waiting > 0 && !partition.topic().equals(broker.names().retry(source))) {
-                broker.log().scan(partition, checkpoint.offset(), record -> {
-                    oldest.add(Instant.ofEpochMilli(record.timestamp()));
-                    return false;
-                });
+        List<Duration> ages = new ArrayList<>();
+        for (String topic : names.consumed(source)) {
+            for (TopicPartition partition : partitions.getOrDefault(topic, List.of())) {
+                Checkpoint checkpoint = committed.getOrDefault(partition, Checkpoint.at(0));
+                long waiting = checkpoint.backlog(starts.getOrDefault(partition, 0L), ends.getOrDefault(partition, 0L));
+                backlog += waiting;
+                // The age takes a read of the record, which is too dear for every source on the cluster.
+                if (waiting > 0 && known.contains(source) && !topic.equals(names.retry(source))) {
+                    broker.log().scan(partition, checkpoint.offset(), record -> {
+                        ages.add(Duration.ofMillis(Math.max(0, now.toEpochMilli() - record.timestamp())));
+                        return false;
+                    });
+                }
             }
         }
+        boolean everParked = ends.getOrDefault(new TopicPartition(names.dead(source), 0), 0L) > 0;
         return new SourceStatus(
                 source,
                 backlog,
-                oldest.stream().map(this::age).max(Comparator.naturalOrder()).orElse(null),
-                broker.deadLetters().count(DeadLetterQuery.all(), Set.of(source)),
-                cluster.members(group).isEmpty() ? null : Duration.ZERO);
-    }
-
-    private Duration age(Instant sent) {
-        Duration age = Duration.between(sent, clock.instant());
-        return age.isNegative() ? Duration.ZERO : age;
+                ages.isEmpty() ? null : Collections.max(ages),
+                everParked ? broker.deadLetters().count(DeadLetterQuery.all(), Set.of(source)) : 0,
+                members.apply(names.group(source)).isEmpty() ? null : Duration.ZERO);
     }
 }

@@ -184,7 +184,7 @@ final class KafkaTransport
 
     @Override
     public List<SourceStatus> inspect(Set<Address.Source> known) {
-        return new Inspector(broker(), context.clock()).inspect(known);
+        return new Inspector(broker(), context.clock().instant(), known).statuses();
     }
 
     @Override

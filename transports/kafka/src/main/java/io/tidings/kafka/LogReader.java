@@ -1,7 +1,5 @@
 package io.tidings.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidings.TransportUnavailableException;
 import java.time.Duration;
 import java.util.List;
@@ -16,14 +14,14 @@ import org.apache.kafka.common.TopicPartition;
 record LogReader(Clients clients, Cluster cluster, Duration patience) {
     private static final Duration POLL = Duration.ofMillis(200);
 
-    /** Shows the visitor the records from an offset to the present end, for as long as it returns true. */
+    /** Shows the visitor the records from an offset to the present end, for as long as it returns true and the topic exists. */
     void scan(TopicPartition partition, long from, Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
         List<TopicPartition> only = List.of(partition);
-        long end = requireNonNull(cluster.ends(only).get(partition));
+        long end = cluster.ends(only).getOrDefault(partition, 0L);
         if (end <= from) {
             return;
         }
-        long position = Math.max(from, requireNonNull(cluster.starts(only).get(partition)));
+        long position = Math.max(from, cluster.starts(only).getOrDefault(partition, end));
         KafkaConsumer<byte[], byte[]> consumer = clients.consumer(null);
         try {
             consumer.assign(only);
@@ -38,6 +36,8 @@ record LogReader(Clients clients, Cluster cluster, Duration patience) {
                 if (consumer.position(partition) > position) {
                     position = consumer.position(partition);
                     lastProgress = System.nanoTime();
+                } else if (cluster.partitions(List.of(partition.topic())).isEmpty()) {
+                    return;
                 } else if (Duration.ofNanos(System.nanoTime() - lastProgress).compareTo(patience) > 0) {
                     throw new TransportUnavailableException(
                             "Kafka sent nothing of " + partition + " for " + patience + ".");

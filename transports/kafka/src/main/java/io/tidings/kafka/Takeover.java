@@ -1,7 +1,5 @@
 package io.tidings.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidings.Address;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -58,14 +56,14 @@ final class Takeover {
             waitingSince.remove(partition);
             Checkpoint checkpoint = checkpoints.get(partition);
             if (checkpoint == null) {
-                checkpoint = earliest(partition, requireNonNull(starts.get(partition)));
+                checkpoint = earliest(partition, starts.getOrDefault(partition, 0L));
             }
             Map<Long, Note> notes = retries == null ? Map.of() : retries.notesOn(partition, checkpoint);
             if (checkpoint.owner() != null) {
                 LOG.log(
                         Level.INFO,
                         "The last consumer of " + partition + " vanished. What it had not settled is delivered again.");
-                checkpoint = checkpoint.afterCrash(requireNonNull(ends.get(partition)), notes.keySet());
+                checkpoint = checkpoint.afterCrash(ends.getOrDefault(partition, 0L), notes.keySet());
             }
             lanes.add(lane(ledger, partition, checkpoint, notes));
         }
@@ -74,8 +72,7 @@ final class Takeover {
 
     /** Reports that a lane's next offset is not in its partition, and returns the lane that goes on from the earliest. */
     Lane recover(Lane lane, long position) {
-        long start =
-                requireNonNull(broker.cluster().starts(List.of(lane.partition)).get(lane.partition));
+        long start = broker.cluster().starts(List.of(lane.partition)).getOrDefault(lane.partition, 0L);
         if (position < start) {
             LOG.log(
                     Level.ERROR,

@@ -128,7 +128,7 @@ record Topology(Broker broker) {
         String group = broker.names().group(source);
         broker.publisher().forget(source);
         cluster.delete(broker.names().owned(source));
-        if (!cluster.members(group).isEmpty()) {
+        if (!cluster.groups().members(group).isEmpty()) {
             cluster.askUnless(
                     Set.of(KafkaException.class),
                     "empty the group " + group,
@@ -152,7 +152,7 @@ record Topology(Broker broker) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         cluster.ends(cluster.partitions(List.of(broker.names().main(source))))
                 .forEach((partition, end) -> offsets.put(partition, new OffsetAndMetadata(end)));
-        if (Collections.disjoint(cluster.checkpoints(group).keySet(), offsets.keySet())) {
+        if (Collections.disjoint(cluster.groups().checkpoints(group).keySet(), offsets.keySet())) {
             // Kafka refuses this once the group has a member, which then has won the race.
             cluster.askUnless(
                     Set.of(UnknownMemberIdException.class),

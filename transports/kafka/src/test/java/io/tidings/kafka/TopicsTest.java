@@ -13,11 +13,13 @@ import io.tidings.DestinationDeclaration;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.IQueue;
 import io.tidings.SendOptions;
+import io.tidings.SourceStatus;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.Parking;
 import io.tidings.testing.services.Kafka;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -96,6 +98,24 @@ class TopicsTest {
         node.transport().ensure(List.of(declared));
 
         assertThat(ids(take(node.transport().openReceiver(declared), 1))).containsExactly("0");
+    }
+
+    @Test
+    void inspectionFindsTheSubscriptionsOfOtherApplicationsAndTheAgeOfAKnownBacklog() {
+        Node node = site.node();
+        assertThat(node.transport().inspect(Set.of())).isEmpty();
+        Address.Subscription forgotten = new Address.Topic("events").subscription("forgotten");
+        node.transport().ensure(List.of(DestinationDeclaration.of(forgotten), DestinationDeclaration.of(QUEUE)));
+        node.send(forgotten.topic(), Node.numbered(2));
+        long anHourAgo = Instant.now().minus(Duration.ofHours(1)).toEpochMilli();
+        site.produce(
+                List.of(new ProducerRecord<>(site.names().main(QUEUE), 0, anHourAgo, null, new byte[1])), Map.of());
+
+        List<SourceStatus> statuses = site.node().transport().inspect(Set.of(QUEUE));
+
+        assertThat(statuses).extracting(SourceStatus::source).containsExactly(QUEUE, forgotten);
+        assertThat(statuses).extracting(SourceStatus::backlog).containsExactly(1L, 2L);
+        assertThat(statuses.get(0).oldestAge()).isBetween(Duration.ofHours(1), Duration.ofHours(2));
     }
 
     @Test
