@@ -1,4 +1,8 @@
 package io.tidings.rabbitmq;
+import java.util.function.UnaryOperator;
+import java.util.function.Predicate;
+import java.util.Map;
+import io.tidings.Limits;
 
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
@@ -64,8 +68,15 @@ final class DeadLetters {
         long toSkip = query.offset();
         for (Iterator<Address.Source> sources = sources(query, known).iterator();
                 sources.hasNext() && page.size() < query.limit(); ) {
-            Matches matches = find(sources.next(), query, toSkip + query.limit() - page.size());
-            matches.oldest.stream().skip(toSkip).forEach(page::add);
+            Address.Source source = sources.next();
+            // Far into a queue, the letters to pass over would fill the heap. Then a first scan only finds the page.
+            boolean far = toSkip > Limits.MAX_PAGE_SIZE;
+            long toKeep = toSkip + query.limit() - page.size();
+            Matches matches = find(source, query::matches, toKeep, far ? DeadLetters::withoutContent : letter -> letter);
+            List<DeadLetter> found = matches.oldest.stream().skip(toSkip).toList();
+            page.addAll(far && !found.isEmpty()
+                    ? find(source, Set.copyOf(found)::contains, found.size(), letter -> letter).oldest
+                    : found);
             toSkip = Math.max(0, toSkip - matches.count);
         }
         return page;
@@ -75,7 +86,7 @@ final class DeadLetters {
         boolean filtered = query.type() != null || query.text() != null || query.parkedUntil() != null;
         return sources(query, known).stream()
                 .mapToLong(source -> filtered
-                        ? find(source, query, 0).count
+                        ? find(source, query::matches, 0, letter -> letter).count
                         : size(source, broker.connections().patience()))
                 .sum();
     }
@@ -99,7 +110,11 @@ final class DeadLetters {
 
     private record Matches(long count, Collection<DeadLetter> oldest) {}
 
-    private Matches find(Address.Source source, DeadLetterQuery query, long toKeep) {
+    private static DeadLetter withoutContent(DeadLetter letter) {
+        return new DeadLetter(letter.entryId(), letter.source(), letter.parkedAt(), Map.of(), new byte[0]);
+    }
+
+    private Matches find(Address.Source source, Predicate<DeadLetter> wanted, long toKeep, UnaryOperator<DeadLetter> kept) {
         return scan(source)
                 .run(() -> new Browser<Matches>(source) {
                     private final TreeSet<DeadLetter> oldest = new TreeSet<>(OLDEST_FIRST);
@@ -107,8 +122,8 @@ final class DeadLetters {
 
                     @Override
                     boolean claim(DeadLetter letter, long tag) {
-                        if (query.matches(letter) && matches.add(letter.entryId())) {
-                            oldest.add(letter);
+                        if (wanted.test(letter) && matches.add(letter.entryId())) {
+                            oldest.add(kept.apply(letter));
                             if (oldest.size() > toKeep) {
                                 oldest.pollLast();
                             }

@@ -114,6 +114,16 @@ class ForeignQueueTest {
     }
 
     @Test
+    void aPageFarIntoTheDeadLettersIsWholeAndInOrder() {
+        RabbitMqTransport transport = ensured();
+        park(transport, 1_010);
+
+        List<DeadLetter> page = transport.listDeadLetters(parked.withPage(1_005, 3), Set.of());
+
+        assertThat(page).extracting(letter -> new String(letter.body(), UTF_8)).containsExactly("m1005", "m1006", "m1007");
+    }
+
+    @Test
     void whatTheBrokerItselfGivesUpOnBecomesADeadLetterThatCanBeReplayed() throws Exception {
         RabbitMqTransport transport = ensured();
         transport.send(queue, List.of(message("rejected")));

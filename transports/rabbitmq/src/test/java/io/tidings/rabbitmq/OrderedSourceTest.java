@@ -1,4 +1,5 @@
 package io.tidings.rabbitmq;
+import io.tidings.IReceivedMessage;
 
 import static io.tidings.rabbitmq.Clients.await;
 import static io.tidings.rabbitmq.Clients.keyed;
@@ -147,41 +148,68 @@ class OrderedSourceTest {
 
     @Test
     void keysStayInOrderThroughRetriesAndRollingRestarts() {
-        int keys = 20;
-        int perKey = 50;
-        Map<String, List<Integer>> done = new ConcurrentHashMap<>();
-        AtomicInteger total = new AtomicInteger();
-        IMessageHandler<Order> handler = message -> {
+        Ledger ledger = new Ledger();
+        Deque<Messaging> nodes = new ArrayDeque<>();
+
+        ledger.disturb(200, () -> {
+            nodes.add(clients.node(broker.uri(), queue));
+            nodes.getLast().queue().startConsumer(Order.class, ledger);
+            if (nodes.size() > 2) {
+                nodes.remove().close();
+            }
+        });
+
+        assertThat(ledger.byKey.values()).allSatisfy(numbers -> assertThat(numbers).isSorted().doesNotHaveDuplicates());
+    }
+
+    @Test
+    void cutConnectionsRepeatMessagesButLetNoneOvertakeAnother() {
+        Ledger ledger = new Ledger();
+        TcpProxy proxy = clients.keep(TcpProxy.to(broker.port()));
+        for (int node = 0; node < 2; node++) {
+            clients.node(broker.uri(proxy.port()), queue, "retry.max-attempts=50")
+                    .queue()
+                    .startConsumer(Order.class, ledger);
+        }
+
+        ledger.disturb(125, proxy::cut);
+
+        assertThat(ledger.byKey.values())
+                .allSatisfy(numbers -> assertThat(numbers.stream().distinct().toList()).isSorted());
+    }
+
+    /** Handles numbered messages of several keys, a few of which fail once. */
+    private final class Ledger implements IMessageHandler<Order> {
+        private static final int KEYS = 20;
+        private static final int MESSAGES = 1_000;
+
+        final Map<Integer, List<Integer>> byKey = new ConcurrentHashMap<>();
+        private final Set<Integer> handled = ConcurrentHashMap.newKeySet();
+
+        @Override
+        public void handle(IReceivedMessage<Order> message) {
             int number = Integer.parseInt(message.body().id());
             if (message.attempt() == 1 && new Random(number * 7919L).nextInt(20) == 0) {
                 throw new IllegalStateException("Fails once.");
             }
-            done.computeIfAbsent("key" + number % keys, key -> new CopyOnWriteArrayList<>())
-                    .add(number);
-            total.incrementAndGet();
-        };
-        transport.send(
-                queue,
-                IntStream.range(0, keys * perKey)
-                        .mapToObj(n -> OutgoingMessage.of(new Envelope(
-                                keyed("key" + n % keys, "m" + n).envelope().headers(),
-                                ("{\"id\":\"" + n + "\"}").getBytes(UTF_8))))
-                        .toList());
-
-        Deque<Messaging> nodes = new ArrayDeque<>();
-        for (int goal = 0; goal <= keys * perKey; goal += 200) {
-            nodes.add(clients.node(broker.uri(), queue));
-            nodes.getLast().queue().startConsumer(Order.class, handler);
-            if (nodes.size() > 2) {
-                nodes.remove().close();
-            }
-            int reached = goal;
-            await().until(() -> total.get() >= reached);
+            byKey.computeIfAbsent(number % KEYS, key -> new CopyOnWriteArrayList<>()).add(number);
+            handled.add(number);
         }
 
-        assertThat(done)
-                .hasSize(keys)
-                .allSatisfy((key, numbers) ->
-                        assertThat(numbers).isSorted().doesNotHaveDuplicates().hasSize(perKey));
+        /** Sends all, and causes the disturbance at the start and after every so many, until all are handled. */
+        void disturb(int every, Runnable disturbance) {
+            transport.send(
+                    queue,
+                    IntStream.range(0, MESSAGES)
+                            .mapToObj(n -> OutgoingMessage.of(new Envelope(
+                                    keyed("key" + n % KEYS, "m" + n).envelope().headers(),
+                                    ("{\"id\":\"" + n + "\"}").getBytes(UTF_8))))
+                            .toList());
+            for (int goal = every; goal <= MESSAGES; goal += every) {
+                disturbance.run();
+                int reached = goal;
+                await().until(() -> handled.size() >= reached);
+            }
+        }
     }
 }
