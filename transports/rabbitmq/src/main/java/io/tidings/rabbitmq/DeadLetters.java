@@ -1,14 +1,11 @@
 package io.tidings.rabbitmq;
-import java.util.function.UnaryOperator;
-import java.util.function.Predicate;
-import java.util.Map;
-import io.tidings.Limits;
 
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import io.tidings.DeadLetter;
 import io.tidings.DeadLetterQuery;
 import io.tidings.DestinationNotFoundException;
+import io.tidings.Limits;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.ITransportContext;
 import java.time.Duration;
@@ -18,9 +15,12 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Parks, browses, replays and deletes the dead letters of each source, which has a queue for them. */
@@ -72,11 +72,13 @@ final class DeadLetters {
             // Far into a queue, the letters to pass over would fill the heap. Then a first scan only finds the page.
             boolean far = toSkip > Limits.MAX_PAGE_SIZE;
             long toKeep = toSkip + query.limit() - page.size();
-            Matches matches = find(source, query::matches, toKeep, far ? DeadLetters::withoutContent : letter -> letter);
+            Matches matches =
+                    find(source, query::matches, toKeep, far ? DeadLetters::withoutContent : letter -> letter);
             List<DeadLetter> found = matches.oldest.stream().skip(toSkip).toList();
-            page.addAll(far && !found.isEmpty()
-                    ? find(source, Set.copyOf(found)::contains, found.size(), letter -> letter).oldest
-                    : found);
+            page.addAll(
+                    far && !found.isEmpty()
+                            ? find(source, Set.copyOf(found)::contains, found.size(), letter -> letter).oldest
+                            : found);
             toSkip = Math.max(0, toSkip - matches.count);
         }
         return page;
@@ -114,7 +116,8 @@ final class DeadLetters {
         return new DeadLetter(letter.entryId(), letter.source(), letter.parkedAt(), Map.of(), new byte[0]);
     }
 
-    private Matches find(Address.Source source, Predicate<DeadLetter> wanted, long toKeep, UnaryOperator<DeadLetter> kept) {
+    private Matches find(
+            Address.Source source, Predicate<DeadLetter> wanted, long toKeep, UnaryOperator<DeadLetter> kept) {
         return scan(source)
                 .run(() -> new Browser<Matches>(source) {
                     private final TreeSet<DeadLetter> oldest = new TreeSet<>(OLDEST_FIRST);

@@ -27,6 +27,7 @@ final class Topology {
     private final Map<Address, DestinationDeclaration> customized = new ConcurrentHashMap<>();
 
     private final Set<Address.Source> withPriorities = ConcurrentHashMap.newKeySet();
+    private final Set<Address.Source> lastSeenUnordered = ConcurrentHashMap.newKeySet();
 
     Topology(Catalog catalog, Delays delays, RabbitMqSettings settings) {
         this.catalog = catalog;
@@ -78,6 +79,16 @@ final class Topology {
         return ordered;
     }
 
+    /** The broker logs an error for each look at a missing queue, so this does not look again where there was none. */
+    Optional<Catalog.QueueState> shelf(Address.Source source) {
+        Optional<Catalog.QueueState> shelf =
+                lastSeenUnordered.contains(source) ? Optional.empty() : catalog.queue(Names.shelf(source));
+        if (shelf.isEmpty()) {
+            lastSeenUnordered.add(source);
+        }
+        return shelf;
+    }
+
     void requireExists(Address address) {
         if (!catalog.exists(Target.of(address))) {
             throw new DestinationNotFoundException(address);
@@ -109,6 +120,7 @@ final class Topology {
         }
         delays.forget(Target.of(source));
         withPriorities.remove(source);
+        lastSeenUnordered.remove(source);
         customized.remove(source);
     }
 
@@ -205,6 +217,7 @@ final class Topology {
     }
 
     private boolean isOrdered(Address.Source source) {
+        lastSeenUnordered.remove(source);
         return catalog.queue(Names.shelf(source)).isPresent();
     }
 

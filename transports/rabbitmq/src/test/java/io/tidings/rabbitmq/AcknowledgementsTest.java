@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -65,7 +66,7 @@ class AcknowledgementsTest {
                 .isEqualTo(new Acknowledgements.Frames(0, List.of(2L), false));
     }
 
-    private static void apply(Acknowledgements.Frames frames, TreeSet<Long> atBroker, Set<Long> finished) {
+    private static void apply(Acknowledgements.Frames frames, NavigableSet<Long> atBroker, Set<Long> finished) {
         if (frames.upTo() > 0) {
             assertThat(atBroker.contains(frames.upTo())).isTrue();
             assertThat(finished.containsAll(atBroker.headSet(frames.upTo(), true)))

@@ -120,7 +120,9 @@ class ForeignQueueTest {
 
         List<DeadLetter> page = transport.listDeadLetters(parked.withPage(1_005, 3), Set.of());
 
-        assertThat(page).extracting(letter -> new String(letter.body(), UTF_8)).containsExactly("m1005", "m1006", "m1007");
+        assertThat(page)
+                .extracting(letter -> new String(letter.body(), UTF_8))
+                .containsExactly("m1005", "m1006", "m1007");
     }
 
     @Test

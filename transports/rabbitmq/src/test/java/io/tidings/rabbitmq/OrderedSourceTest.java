@@ -1,5 +1,4 @@
 package io.tidings.rabbitmq;
-import io.tidings.IReceivedMessage;
 
 import static io.tidings.rabbitmq.Clients.await;
 import static io.tidings.rabbitmq.Clients.keyed;
@@ -12,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidings.Address;
 import io.tidings.DestinationDeclaration;
 import io.tidings.IMessageHandler;
+import io.tidings.IReceivedMessage;
 import io.tidings.core.Messaging;
 import io.tidings.rabbitmq.Clients.Order;
 import io.tidings.spi.Delivery;
@@ -32,7 +32,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -159,7 +158,8 @@ class OrderedSourceTest {
             }
         });
 
-        assertThat(ledger.byKey.values()).allSatisfy(numbers -> assertThat(numbers).isSorted().doesNotHaveDuplicates());
+        assertThat(ledger.byKey.values())
+                .allSatisfy(numbers -> assertThat(numbers).isSorted().doesNotHaveDuplicates());
     }
 
     @Test
@@ -175,7 +175,8 @@ class OrderedSourceTest {
         ledger.disturb(125, proxy::cut);
 
         assertThat(ledger.byKey.values())
-                .allSatisfy(numbers -> assertThat(numbers.stream().distinct().toList()).isSorted());
+                .allSatisfy(numbers ->
+                        assertThat(numbers.stream().distinct().toList()).isSorted());
     }
 
     /** Handles numbered messages of several keys, a few of which fail once. */
@@ -192,7 +193,8 @@ class OrderedSourceTest {
             if (message.attempt() == 1 && new Random(number * 7919L).nextInt(20) == 0) {
                 throw new IllegalStateException("Fails once.");
             }
-            byKey.computeIfAbsent(number % KEYS, key -> new CopyOnWriteArrayList<>()).add(number);
+            byKey.computeIfAbsent(number % KEYS, key -> new CopyOnWriteArrayList<>())
+                    .add(number);
             handled.add(number);
         }
 
