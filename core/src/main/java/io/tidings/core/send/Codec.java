@@ -38,7 +38,7 @@ public final class Codec {
         return write(message, null);
     }
 
-    /** @param declared the type as which it will be read, where the writer knows that */
+    /** Writes a body, as the type that it will be read as if the caller knows that. */
     public byte[] write(Object message, @Nullable Type declared) {
         if (message instanceof byte[] raw) {
             return raw.clone();
