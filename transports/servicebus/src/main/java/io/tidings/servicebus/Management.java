@@ -3,8 +3,6 @@ package io.tidings.servicebus;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpMethod;
-import com.azure.core.http.policy.FixedDelayOptions;
-import com.azure.core.http.policy.RetryOptions;
 import com.azure.messaging.servicebus.administration.ServiceBusAdministrationClient;
 import com.azure.messaging.servicebus.administration.ServiceBusAdministrationClientBuilder;
 import io.tidings.ConfigurationException;
@@ -13,7 +11,6 @@ import io.tidings.TransportUnavailableException;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -97,7 +94,7 @@ final class Management {
                     .connectionString(access.forSdk())
                     .clientOptions(Connection.UNTRACED)
                     .httpClient(new ManagementHttpClient(settings, clock))
-                    .retryOptions(new RetryOptions(new FixedDelayOptions(0, Duration.ZERO)));
+                    .retryPolicy((call, next) -> next.process()); // the core retries
             if (!access.hasKey()) {
                 access.signature().ifPresentOrElse(builder::credential, () -> builder.credential(credential.get()));
             }

@@ -91,6 +91,16 @@ class AccessTest extends OnStandIn {
     }
 
     @Test
+    void aSignatureInPlaceOfAKeyOpensBothMessagingAndManagement() {
+        ServiceBusTransport transport = transport(keyless() + ";SharedAccessSignature=" + namespace.signature());
+
+        transport.ensure(List.of(QUEUE));
+        send(transport, ORDERS, message("m"));
+
+        assertThat(next(transport.openReceiver(QUEUE)).envelope().id()).isEqualTo("m");
+    }
+
+    @Test
     void withNeitherKeyNorBeanItSaysWhatToProvide() {
         assertThatThrownBy(transport(keyless())::connect)
                 .isInstanceOf(ConfigurationException.class)

@@ -3,7 +3,9 @@ package io.tidings.servicebus.standin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +26,12 @@ enum Access {
 
     static String key(String policy) {
         return "secret-of-" + policy + "=";
+    }
+
+    static String signature(String policy, Instant expiry) {
+        String signed = URLEncoder.encode(sign("namespace\n" + expiry.getEpochSecond(), key(policy)), UTF_8);
+        return "SharedAccessSignature sr=namespace&sig=%s&se=%d&skn=%s"
+                .formatted(signed, expiry.getEpochSecond(), policy);
     }
 
     static Access of(String token) {

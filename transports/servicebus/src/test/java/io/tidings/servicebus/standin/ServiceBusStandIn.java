@@ -2,6 +2,7 @@ package io.tidings.servicebus.standin;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.Map;
 
 /**
@@ -61,6 +62,11 @@ public final class ServiceBusStandIn implements AutoCloseable {
     /** Has no key, for use with {@link #BEARER_TOKEN}. */
     public String keylessConnectionString() {
         return "Endpoint=sb://127.0.0.1:" + port + ";UseDevelopmentEmulator=true";
+    }
+
+    /** A shared access signature with every right, good for an hour. */
+    public String signature() {
+        return Access.signature(Access.MANAGE_POLICY, Instant.now().plusSeconds(3_600));
     }
 
     public int port() {
