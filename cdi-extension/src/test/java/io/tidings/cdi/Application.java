@@ -37,7 +37,7 @@ public final class Application implements AfterEachCallback {
         set("transport", "memory").set("service", "shop").set("retry.initial-delay", "5ms");
     }
 
-    /** @param key without {@code tidings.} */
+    /** Sets a key, given without its prefix. */
     public Application set(String key, String value) {
         settings.put("tidings." + key, value);
         return this;

@@ -22,7 +22,7 @@ class MovableClock extends Clock {
 
     @Override
     public Instant instant() {
-        return Instant.now().plus(lead.get());
+        return now();
     }
 
     @Override
@@ -32,7 +32,11 @@ class MovableClock extends Clock {
 
     @Override
     public Clock withZone(ZoneId zone) {
-        InstantSource source = this::instant;
+        InstantSource source = this::now;
         return source.withZone(zone);
+    }
+
+    private Instant now() {
+        return Instant.now().plus(lead.get());
     }
 }
