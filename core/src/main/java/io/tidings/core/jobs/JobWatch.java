@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class JobWatch {
     private static final Logger LOG = System.getLogger(JobWatch.class.getName());
     private static final Duration CONNECTION_CHECK = Duration.ofMillis(100);
-    private static final int MAX_LOOKS_PER_INTERVAL = 20;
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
     private static final Duration TIDY_EVERY = Duration.ofMinutes(1);
 
     private final Store store;
@@ -73,9 +73,10 @@ final class JobWatch {
 
     void run(Charges charges) {
         Duration interval = store.direct().pollingInterval();
+        Duration pause = Collections.min(List.of(SHORTEST_PAUSE, interval.dividedBy(20)));
         while (!stopping && !Thread.currentThread().isInterrupted()) {
             wanted = false;
-            Deadline earliest = Deadline.after(interval.dividedBy(MAX_LOOKS_PER_INTERVAL));
+            Deadline earliest = Deadline.after(pause);
             Deadline next = Deadline.after(interval);
             try {
                 if (store.connection().connector().isConnected()) {
