@@ -195,6 +195,12 @@
                     <server>weld</server>
                   </systemPropertyVariables>
                   <additionalClasspathDependencies>
+                    <!-- First, because these are not mediated, and SmallRye Config needs a newer one than Weld brings. -->
+                    <dependency>
+                      <groupId>org.jboss.logging</groupId>
+                      <artifactId>jboss-logging</artifactId>
+                      <version>3.6.1.Final</version>
+                    </dependency>
                     <dependency>
                       <groupId>org.jboss.arquillian.container</groupId>
                       <artifactId>arquillian-weld-embedded</artifactId>

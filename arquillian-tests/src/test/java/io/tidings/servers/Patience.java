@@ -12,6 +12,6 @@ final class Patience {
         return Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
-                .atMost(Duration.ofSeconds(90));
+                .atMost(Duration.ofSeconds(60));
     }
 }

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.servers.app.common.Effects;
 import io.tidings.servers.app.redeploy.Remains;
-import io.tidings.servers.app.redeploy.Ticker;
+import io.tidings.servers.app.redeploy.Tick;
+import io.tidings.servers.app.redeploy.TickSink;
+import io.tidings.servers.app.redeploy.TickSource;
+import io.tidings.servers.app.redeploy.Watched;
 import io.tidings.servers.container.Databases;
 import io.tidings.servers.container.Server;
 import java.time.Duration;
@@ -34,27 +37,27 @@ class RedeployTest {
 
     @Deployment(testable = false)
     static WebArchive observer() {
-        return Wars.plain("observer").addClass(Remains.class).deleteClass(Remains.Registration.class);
+        return Wars.plain("observer").addClass(Remains.class);
     }
 
     @Test
     void redeployingUnderTrafficLosesNothingAndLeavesNothingBehind() throws Exception {
         for (int version = 0; version < 3; version++) {
-            WebArchive control = Wars.plain("ticker").addClass(Remains.class);
+            WebArchive control = Wars.plain("ticker").addClasses(Remains.class, Watched.class);
             server.deploy(control);
             new Application("ticker").call(Effects.class, "of", "nothing");
             server.undeploy(control);
         }
         long keptByTheServer = Long.parseLong(observer.call(Remains.class, "classLoaders"));
 
-        WebArchive source = Wars.onSql("source").addClasses(Ticker.Tick.class, Ticker.Source.class);
+        WebArchive source = Wars.onSql("source").addClasses(Tick.class, TickSource.class);
         server.deploy(source);
         List<String> sent = new CopyOnWriteArrayList<>();
         AtomicBoolean ticking = new AtomicBoolean(true);
         ExecutorService background = Executors.newSingleThreadExecutor();
         Future<?> traffic = background.submit(() -> {
             while (ticking.get()) {
-                new Application("source").call(Ticker.Source.class, "tick", "" + sent.size());
+                new Application("source").call(TickSource.class, "tick", "" + sent.size());
                 sent.add("" + sent.size());
                 Thread.sleep(50);
             }
@@ -91,7 +94,7 @@ class RedeployTest {
 
     private WebArchive deployAndAwaitConsumption(int version) throws DeploymentException {
         WebArchive war = Wars.onSql("ticker", "tidings.sql.datasource=jdbc/unreliable", "ticker.version=" + version)
-                .addClasses(Ticker.Tick.class, Ticker.Sink.class, Remains.class);
+                .addClasses(Tick.class, TickSink.class, Remains.class, Watched.class);
         if (version == VERSIONS / 2) {
             Databases.NETWORK.refuse();
         }

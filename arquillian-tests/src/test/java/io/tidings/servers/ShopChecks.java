@@ -30,14 +30,15 @@ abstract class ShopChecks {
     }
 
     @Test
-    void aRowAndItsMessagesCommitTogetherOrNotAtAll() throws Exception {
+    void aRowItsMessagesAndAJobCommitTogetherOrNotAtAll() throws Exception {
         assertThatThrownBy(() -> shop.call(Checkout.class, "submitAndPackThenThrow", "declined"))
                 .hasMessageContaining("The card was declined");
         shop.call(Checkout.class, "submitAndPack", "accepted");
 
         awaitOneInvoice("accepted");
-        eventually().untilAsserted(() -> assertThat(effects("packed")).containsOnlyOnce("accepted"));
+        awaitPackedWithReceipt("accepted");
         assertThat(effects("packed")).doesNotContain("declined");
+        assertThat(effects("receipt")).doesNotContain("declined");
         assertThat(effects("phantom")).isEmpty();
         assertThat(Databases.SHOP.column("select id from purchase")).doesNotContain("declined");
     }
@@ -46,7 +47,7 @@ abstract class ShopChecks {
     void theSameCallsWorkWithNoTransaction() throws Exception {
         shop.call(Checkout.class, "pack", "loose");
 
-        eventually().untilAsserted(() -> assertThat(effects("packed")).containsOnlyOnce("loose"));
+        awaitPackedWithReceipt("loose");
     }
 
     @Test
@@ -60,6 +61,13 @@ abstract class ShopChecks {
         awaitOneInvoice("later");
         assertThat(Databases.SHOP.column("select purchase from invoice")).doesNotContain(Billing.UNBILLABLE);
         assertThat(effects("booked")).doesNotContain(Billing.UNBILLABLE);
+    }
+
+    private static void awaitPackedWithReceipt(String purchase) {
+        eventually().untilAsserted(() -> {
+            assertThat(effects("packed")).containsOnlyOnce(purchase);
+            assertThat(effects("receipt")).containsOnlyOnce(purchase);
+        });
     }
 
     /** Waits until the purchase is booked and nothing is under way, and checks that it had each effect once. */

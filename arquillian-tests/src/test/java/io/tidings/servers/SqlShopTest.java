@@ -29,7 +29,7 @@ class SqlShopTest extends DurableShopChecks {
 
     @Override
     void deliverAgain(String messageId, String purchase) {
-        Databases.SHOP.execute("update tidings_message set visible_at = now()");
+        Databases.SHOP.execute("update tidings_message set visible_at = tidings_now() where lease is not null");
     }
 
     @Test

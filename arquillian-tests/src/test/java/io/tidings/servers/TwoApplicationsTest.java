@@ -34,7 +34,7 @@ class TwoApplicationsTest {
     void eachGetsTheOthersEventsAndOutlivesTheOther() throws Exception {
         deployer.deploy("south");
         try {
-            eventually().until(() -> Databases.SHOP.number("select count(*) from tidings_subscription") == 2);
+            eventually().until(() -> Databases.SHOP.number("select count(*) from tidings_subscription where topic is not null") == 2);
             new Application("south").call(Stock.class, "restock", "rope");
             eventually().untilAsserted(() -> assertThat(effects("rope")).containsExactlyInAnyOrder("north", "south"));
         } finally {

@@ -24,7 +24,7 @@ public final class Databases {
     }
 
     /** Leaves the applications' own tables, empty, and nothing of the library's. */
-    static void reset() {
+    public static void reset() {
         SHOP.execute("""
                 drop schema public cascade;
                 create schema public;

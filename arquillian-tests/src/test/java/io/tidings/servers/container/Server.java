@@ -82,8 +82,10 @@ public final class Server {
         Path draft = home.resolve(archive.getName());
         archive.as(ZipExporter.class).exportTo(draft.toFile(), true);
         Path file = product.watchedFolder(home).resolve(archive.getName());
-        String newLog = change(file, () -> Files.move(draft, file), Outcome.DEPLOYED, Outcome.REFUSED);
+        String newLog = changeAndAwait(file, () -> Files.move(draft, file), Outcome.DEPLOYED, Outcome.REFUSED);
         if (product.reports(Outcome.REFUSED, file, newLog)) {
+            // WildFly keeps the parts that did start until the archive is taken away.
+            change(() -> Files.delete(file));
             throw new DeploymentException(archive.getName() + " was refused:\n" + newLog);
         }
         deployed.put(archive.getName(), archive);
@@ -92,7 +94,7 @@ public final class Server {
     public void undeploy(Archive<?> archive) {
         if (deployed.remove(archive.getName()) != null) {
             Path file = product.watchedFolder(home).resolve(archive.getName());
-            change(file, () -> Files.delete(file), Outcome.UNDEPLOYED);
+            changeAndAwait(file, () -> Files.delete(file), Outcome.UNDEPLOYED);
         }
     }
 
@@ -105,17 +107,21 @@ public final class Server {
     }
 
     /** Changes a file in the watched folder, waits for one of the outcomes, and returns what was logged meanwhile. */
-    private String change(Path file, FileChange change, Outcome... outcomes) {
+    private String changeAndAwait(Path file, FileChange change, Outcome... outcomes) {
         int start = log().length();
+        change(change);
+        process.await(
+                file.getFileName() + " to be " + List.of(outcomes),
+                () -> Stream.of(outcomes).anyMatch(outcome -> product.reports(outcome, file, log().substring(start))));
+        return log().substring(start);
+    }
+
+    private static void change(FileChange change) {
         try {
             change.apply();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        process.await(
-                file.getFileName() + " to be " + List.of(outcomes),
-                () -> Stream.of(outcomes).anyMatch(outcome -> product.reports(outcome, file, log().substring(start))));
-        return log().substring(start);
     }
 
     static String applicationName(Archive<?> archive) {

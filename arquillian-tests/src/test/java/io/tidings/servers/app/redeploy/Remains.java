@@ -1,9 +1,6 @@
 package io.tidings.servers.app.redeploy;
 
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.servlet.ServletContextEvent;
-import jakarta.servlet.ServletContextListener;
-import jakarta.servlet.annotation.WebListener;
 import java.lang.ref.WeakReference;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -20,15 +17,6 @@ import javax.sql.DataSource;
 @ApplicationScoped
 public class Remains {
     private static final String LOADERS = "redeployed.loaders";
-
-    /** Notes the class loader of each application that it is in. */
-    @WebListener
-    public static class Registration implements ServletContextListener {
-        @Override
-        public void contextInitialized(ServletContextEvent event) {
-            loaders().add(new WeakReference<>(Registration.class.getClassLoader()));
-        }
-    }
 
     /** Counts the noted class loaders that cannot be collected. */
     public long classLoaders() {
@@ -62,7 +50,7 @@ public class Remains {
 
     // The system properties are the one place that all applications share.
     @SuppressWarnings("unchecked")
-    private static List<WeakReference<ClassLoader>> loaders() {
+    static List<WeakReference<ClassLoader>> loaders() {
         return (List<WeakReference<ClassLoader>>)
                 System.getProperties().computeIfAbsent(LOADERS, key -> new CopyOnWriteArrayList<>());
     }

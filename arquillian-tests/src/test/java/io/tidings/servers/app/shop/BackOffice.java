@@ -1,6 +1,5 @@
 package io.tidings.servers.app.shop;
 
-import io.tidings.ConsumerStatus;
 import io.tidings.DeadLetterQuery;
 import io.tidings.IDeadLetterStore;
 import io.tidings.IMessageAdmin;
@@ -29,10 +28,6 @@ public class BackOffice {
     @Transactional
     void pack(@Incoming Pack order, Effects effects) {
         effects.add("packed", order.purchase());
-    }
-
-    public boolean consuming() {
-        return admin.consumers().stream().allMatch(consumer -> consumer.state() == ConsumerStatus.State.RUNNING);
     }
 
     public boolean idle() {

@@ -3,6 +3,7 @@ package io.tidings.servers.app.shop;
 import io.tidings.IPubSub;
 import io.tidings.IQueue;
 import io.tidings.servers.app.shop.Messages.Pack;
+import io.tidings.jobs.IJobClient;
 import io.tidings.servers.app.shop.Messages.Submitted;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -20,6 +21,9 @@ public class Checkout {
 
     @Inject
     IQueue queue;
+
+    @Inject
+    IJobClient jobs;
 
     @Transactional
     public String submit(String id) {
@@ -48,5 +52,6 @@ public class Checkout {
 
     public void pack(String id) {
         queue.enqueue(new Pack(id));
+        jobs.submit(Receipt.class, id);
     }
 }

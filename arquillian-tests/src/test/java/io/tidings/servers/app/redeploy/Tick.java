@@ -1,0 +1,3 @@
+package io.tidings.servers.app.redeploy;
+
+public record Tick(String number) {}
