@@ -172,7 +172,7 @@ class OrderedSourceTest {
                     .startConsumer(Order.class, ledger);
         }
 
-        ledger.disturb(125, proxy::cut);
+        ledger.disturb(200, proxy::cut);
 
         assertThat(ledger.byKey.values())
                 .allSatisfy(numbers ->
