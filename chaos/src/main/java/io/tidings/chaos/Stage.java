@@ -85,8 +85,9 @@ final class Stage implements AutoCloseable {
             servers.add(new Server(proxy, rabbit::kill, rabbit::restart));
             return Map.of(
                     "tidings.rabbitmq.uri",
-                    rabbit.uri(proxy.port()) + "?heartbeat="
-                            + LEASE.dividedBy(3).toSeconds());
+                    rabbit.uri(proxy.port()),
+                    "tidings.rabbitmq.heartbeat",
+                    LEASE.dividedBy(3).toString());
         }
         if (transport.equals("kafka")) {
             Kafka kafka = Kafka.start();

@@ -1,5 +1,6 @@
 package io.tidings.bench.peers;
 
+import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.IContender;
@@ -7,7 +8,6 @@ import io.tidings.bench.Order;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import io.smallrye.config.PropertiesConfigSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,9 @@ abstract class SmallRye implements IContender {
         ConfigProviderResolver configs = ConfigProviderResolver.instance();
         configs.releaseConfig(ConfigProvider.getConfig());
         configs.registerConfig(
-                configs.getBuilder().withSources(new PropertiesConfigSource(properties, "channels", 100)).build(),
+                configs.getBuilder()
+                        .withSources(new PropertiesConfigSource(properties, "channels", 100))
+                        .build(),
                 Thread.currentThread().getContextClassLoader());
         return new Weld(UUID.randomUUID().toString())
                 .addBeanClasses(beans)
