@@ -29,6 +29,7 @@ import io.tidings.spi.ITransportProvider;
 import io.tidings.spi.JobClaim;
 import io.tidings.spi.JobOutcome;
 import io.tidings.spi.NewJob;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -137,7 +138,7 @@ class JobRunTest {
             ran.add(running.incrementAndGet());
             both.countDown();
             both.await();
-            Thread.yield();
+            Thread.sleep(1); // gives a third the chance to overlap
             running.decrementAndGet();
         });
 
@@ -225,7 +226,7 @@ class JobRunTest {
             @Override
             public IMessageTransport create(ITransportContext context) {
                 IMessageTransport memory = new MemoryProvider().create(context);
-                return (IMessageTransport) java.lang.reflect.Proxy.newProxyInstance(
+                return (IMessageTransport) Proxy.newProxyInstance(
                         getClass().getClassLoader(),
                         new Class<?>[] {IMessageTransport.class},
                         (proxy, method, arguments) -> method.invoke(memory, arguments));
