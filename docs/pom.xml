@@ -36,6 +36,26 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-sql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-rabbitmq</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-servicebus</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>test</scope>
