@@ -63,7 +63,8 @@ final class Mapping {
                         .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                         .setSerializerModifier(new BoundedNumbers.Writing())
                         .setDeserializerModifier(new BoundedNumbers.Reading()))
-                .addModule(new SimpleModule("times").setDeserializerModifier(new IsoTimes()));
+                .addModule(new SimpleModule("times").setDeserializerModifier(new IsoTimes()))
+                .addModule(new SimpleModule("records").setDeserializerModifier(new QuickRecords()));
         for (LogicalType scalar : List.of(LogicalType.Integer, LogicalType.Float, LogicalType.Boolean)) {
             builder.withCoercionConfig(
                     scalar, coercion -> coercion.setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail));

@@ -17,8 +17,11 @@ class FrontPageExamples {
 
     @ApplicationScoped
     public class Checkout {
-        @Inject IPubSub pubSub;
-        @PersistenceContext EntityManager entities;
+        @Inject
+        IPubSub pubSub;
+
+        @PersistenceContext
+        EntityManager entities;
 
         @Transactional
         public void submit(Order order) {
