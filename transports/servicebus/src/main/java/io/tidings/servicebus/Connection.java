@@ -21,20 +21,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
 /** One AMQP connection, opened on first use and again after it was lost, and the SDK's clients on it. */
 final class Connection implements AutoCloseable {
     /** The SDK's spans would overwrite the trace context that the core put in a message's headers. */
     static final ClientOptions UNTRACED = new ClientOptions().setTracingOptions(new TracingOptions().setEnabled(false));
-
-    /**
-     * Where the SDK is called. An interrupt during a call ends the whole connection, and Reactor's own schedulers
-     * interrupt a task that is cancelled.
-     */
-    static final Scheduler THREADS =
-            Schedulers.fromExecutor(task -> Schedulers.parallel().schedule(task));
 
     private static final int PEEK_PAGE = 250;
 
@@ -56,14 +47,11 @@ final class Connection implements AutoCloseable {
         return new Connection(settings, credential);
     }
 
-    /**
-     * Runs a call and waits for its result. It runs on Reactor's threads, because the SDK leaves thread-locals behind
-     * that would tie an undeployed application to a server's threads.
-     */
+    /** Runs a call on {@link SdkThreads}, and waits for its result. */
     <T> Optional<T> call(@Nullable Address about, Supplier<Mono<T>> call) {
         builder(); // finds the credential on a thread that the container knows
         try {
-            return Mono.defer(call).subscribeOn(THREADS).blockOptional();
+            return Mono.defer(call).subscribeOn(SdkThreads.CALLS).blockOptional();
         } catch (RuntimeException e) {
             throw Failures.translate(e, about);
         }
@@ -71,7 +59,7 @@ final class Connection implements AutoCloseable {
 
     /** Starts one exchange with the broker, and gives it a time limit. */
     <T> Mono<T> limit(Mono<T> exchange) {
-        return exchange.subscribeOn(THREADS).timeout(settings.timeout());
+        return exchange.subscribeOn(SdkThreads.CALLS).timeout(settings.timeout());
     }
 
     /** Proves that the namespace answers and takes the credential. */
@@ -143,6 +131,7 @@ final class Connection implements AutoCloseable {
             throw new TransportUnavailableException("The connection to Service Bus is closed.");
         }
         if (builder == null) {
+            SdkThreads.watch();
             ConnectionString access = settings.connectionString();
             ServiceBusClientBuilder made = new ServiceBusClientBuilder()
                     .connectionString(access.forSdk())

@@ -16,7 +16,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** The namespace's management API, which an application may be unable or forbidden to use. */
 final class Management {
@@ -78,11 +77,10 @@ final class Management {
         return fallback.apply(unavailable);
     }
 
-    /** Runs on Reactor's threads, for the reason that {@link Connection#call} gives. */
     private <T> T call(Function<ServiceBusAdministrationClient, T> request) {
         ServiceBusAdministrationClient admin = client();
         return Mono.fromSupplier(() -> request.apply(admin))
-                .subscribeOn(Schedulers.boundedElastic())
+                .subscribeOn(SdkThreads.BLOCKING)
                 .blockOptional()
                 .orElseThrow();
     }

@@ -65,7 +65,7 @@ final class MessageReceiver extends BufferedReceiver {
         int more = Math.min(missing, maxCredit) - credit;
         if (more > 0) {
             credit += more;
-            Connection.THREADS.schedule(() -> link.request(more));
+            SdkThreads.CALLS.schedule(() -> link.request(more));
         }
     }
 

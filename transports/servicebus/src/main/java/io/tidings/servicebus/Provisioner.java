@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /** Creates and deletes entities. */
@@ -119,9 +118,9 @@ final class Provisioner {
                         create.run();
                     }
                 })
+                .subscribeOn(SdkThreads.BLOCKING)
                 .retryWhen(Retry.fixedDelay(settings.timeout().dividedBy(CONFLICT_PAUSE), CONFLICT_PAUSE)
                         .filter(ResourceExistsException.class::isInstance)
-                        .scheduler(Schedulers.boundedElastic())
                         .onRetryExhaustedThrow((retry, last) -> last.failure()))
                 .block();
     }

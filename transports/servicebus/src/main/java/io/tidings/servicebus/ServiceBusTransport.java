@@ -33,7 +33,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Azure Service Bus, through Microsoft's SDK. */
 final class ServiceBusTransport
@@ -246,7 +245,7 @@ final class ServiceBusTransport
                                         ServiceBusSettings.CONNECTION_STRING)));
         // The SDK asks on the connection's only thread, which a credential must not block.
         return request -> Mono.defer(() -> bean.getToken(request))
-                .subscribeOn(Schedulers.boundedElastic())
-                .publishOn(Connection.THREADS);
+                .subscribeOn(SdkThreads.BLOCKING)
+                .publishOn(SdkThreads.CALLS);
     }
 }

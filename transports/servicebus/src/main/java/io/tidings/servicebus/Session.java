@@ -15,7 +15,6 @@ import reactor.core.Disposables;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * One key's turn on this node. It takes the next message only when the last is completed or parked. A message that
@@ -69,7 +68,7 @@ final class Session {
                     link.cancel();
                     client.close();
                 })
-                .subscribeOn(Schedulers.boundedElastic())
+                .subscribeOn(SdkThreads.BLOCKING)
                 .doFinally(signal -> receiver.ended(this))
                 .subscribe(null, this::abort);
     }
@@ -82,7 +81,7 @@ final class Session {
                 leave();
             }
         }));
-        Connection.THREADS.schedule(() -> link.request(1));
+        SdkThreads.CALLS.schedule(() -> link.request(1));
     }
 
     private void arrived(ServiceBusReceivedMessage message) {

@@ -45,7 +45,7 @@ final class SessionReceiver extends BufferedReceiver {
             Disposable.Swap accept = Disposables.swap();
             accepting.add(accept);
             accept.update(Mono.defer(client::acceptNextSession)
-                    .subscribeOn(Connection.THREADS)
+                    .subscribeOn(SdkThreads.CALLS)
                     .subscribe(locked -> accepted(accept, locked), this::fail));
         }
     }

@@ -20,7 +20,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Checks entities, through the management API where it can and over AMQP where it cannot. */
 final class Topology {
@@ -177,7 +176,7 @@ final class Topology {
                 () -> connection.sessions(names.entity(address)),
                 sessions -> connection
                         .limit(sessions.acceptSession(UUID.randomUUID().toString()))
-                        .publishOn(Schedulers.boundedElastic())
+                        .publishOn(SdkThreads.BLOCKING)
                         .doOnNext(ServiceBusReceiverAsyncClient::close)
                         .hasElement(),
                 ServiceBusSessionReceiverAsyncClient::close);

@@ -13,6 +13,7 @@ import io.tidings.spi.Envelope;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Parking;
 import java.io.File;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -24,23 +25,39 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import reactor.core.scheduler.Schedulers;
 
 /** Loads the transport and the SDK as a server loads WEB-INF/lib. */
 class UndeployTest extends OnStandIn {
     @Test
     void closingLeavesNoThreadAndLetsTheClassLoaderGo() throws Exception {
-        // This thread outlives the application, as a server's threads do.
-        WeakReference<ClassLoader> loader = deployRunAndUndeploy();
+        // This thread outlives the application, as a server's threads do. The second run needs pools that the first
+        // ended.
+        WeakReference<ClassLoader> loader = deployRunAndUndeploy(ClassLoader.getPlatformClassLoader(), 2);
 
         await().atMost(PATIENCE)
-                .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
-                        .filteredOn(thread -> thread.getContextClassLoader() instanceof URLClassLoader)
-                        .isEmpty());
+                .untilAsserted(() -> assertThat(threadsOf(loader)).isEmpty());
         displaceLastRecord();
         await().atMost(PATIENCE).until(() -> {
             System.gc();
             return loader.refersTo(null);
         });
+    }
+
+    @Test
+    void whereReactorIsTheServersOnlyItsSharedSchedulersStay() throws Exception {
+        try (URLClassLoader server = new URLClassLoader(jars("react.*"), ClassLoader.getPlatformClassLoader())) {
+            Class<?> schedulers = server.loadClass(Schedulers.class.getName());
+            Object shared = schedulers.getMethod("parallel").invoke(null);
+
+            WeakReference<ClassLoader> loader = deployRunAndUndeploy(server, 1);
+
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(threadsOf(loader))
+                            .allMatch(name -> name.matches("(parallel|boundedElastic)-.*")));
+            assertThat(schedulers.getMethod("parallel").invoke(null)).isSameAs(shared);
+            schedulers.getMethod("shutdownNow").invoke(null);
+        }
     }
 
     /** Java 17 keeps the types of the record whose methods it linked last, whoever loaded it, until it links another. */
@@ -53,26 +70,39 @@ class UndeployTest extends OnStandIn {
     }
 
     @SuppressWarnings("unchecked")
-    private WeakReference<ClassLoader> deployRunAndUndeploy() throws Exception {
-        List<URL> jars = new ArrayList<>();
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            jars.add(new File(entry).toURI().toURL());
-        }
-        ClassLoader server = Thread.currentThread().getContextClassLoader();
-        try (URLClassLoader loader =
-                new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+    private WeakReference<ClassLoader> deployRunAndUndeploy(ClassLoader parent, int runs) throws Exception {
+        ClassLoader before = Thread.currentThread().getContextClassLoader();
+        try (URLClassLoader loader = new URLClassLoader(jars(".*"), parent)) {
             Thread.currentThread().setContextClassLoader(loader);
             var application =
                     (Function<Map<String, String>, List<String>>) loader.loadClass(Application.class.getName())
                             .getConstructor()
                             .newInstance();
-            // The second run finds the threads that the first one ended.
-            assertThat(application.apply(namespace.settings())).containsExactly("command", "event");
-            assertThat(application.apply(namespace.settings())).containsExactly("command", "event");
+            for (int run = 0; run < runs; run++) {
+                assertThat(application.apply(namespace.settings())).containsExactly("command", "event");
+            }
             return new WeakReference<>(loader);
         } finally {
-            Thread.currentThread().setContextClassLoader(server);
+            Thread.currentThread().setContextClassLoader(before);
         }
+    }
+
+    private static URL[] jars(String names) throws IOException {
+        List<URL> jars = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+            if (new File(entry).getName().matches(names)) {
+                jars.add(new File(entry).toURI().toURL());
+            }
+        }
+        return jars.toArray(URL[]::new);
+    }
+
+    private static List<String> threadsOf(WeakReference<ClassLoader> loader) {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread ->
+                        thread.getContextClassLoader() != null && loader.refersTo(thread.getContextClassLoader()))
+                .map(Thread::getName)
+                .toList();
     }
 
     /** Uses every kind of client, and returns the ids that it received. */
