@@ -1,0 +1,105 @@
+package io.tidings.sql;
+
+import io.tidings.conformance.PlainContext;
+import io.tidings.spi.ITransaction;
+import io.tidings.spi.ITransportContext;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
+import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
+import io.agroal.api.security.NamePrincipal;
+import io.agroal.api.security.SimplePassword;
+import io.agroal.narayana.NarayanaTransactionIntegration;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.Transaction;
+import jakarta.transaction.TransactionManager;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+
+/** Narayana's transactions, and Agroal's pools that enlist in them without XA. */
+final class Jta {
+    private static final TransactionManager MANAGER = com.arjuna.ats.jta.TransactionManager.transactionManager();
+    private static final TransactionSynchronizationRegistry REGISTRY = new TransactionSynchronizationRegistryImple();
+
+    interface IStep {
+        void run() throws Exception;
+    }
+
+    private Jta() {}
+
+    static AgroalDataSource pool(String url, String user, String password, int size, boolean autoCommit) throws SQLException {
+        return AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
+                .connectionPoolConfiguration(pool -> pool.maxSize(size)
+                        .acquisitionTimeout(Node.PATIENCE)
+                        .transactionIntegration(new NarayanaTransactionIntegration(MANAGER, REGISTRY))
+                        .connectionFactoryConfiguration(factory -> factory.jdbcUrl(url)
+                                .autoCommit(autoCommit)
+                                .principal(new NamePrincipal(user))
+                                .credential(new SimplePassword(password)))));
+    }
+
+    static ITransportContext context(Map<String, String> settings, Map<String, Object> resources) {
+        return new PlainContext(settings, resources) {
+            @Override
+            public Optional<ITransaction> transaction() {
+                return REGISTRY.getTransactionKey() == null ? Optional.empty() : Optional.of(new Current());
+            }
+        };
+    }
+
+    static void commit(IStep step) throws Exception {
+        begin(step).commit();
+    }
+
+    static void rollBack(IStep step) throws Exception {
+        begin(step).rollback();
+    }
+
+    /** Runs a step in a new transaction, and leaves that open and off this thread. */
+    static Transaction begin(IStep step) throws Exception {
+        MANAGER.setTransactionTimeout(600);
+        MANAGER.begin();
+        try {
+            step.run();
+            return MANAGER.suspend();
+        } finally {
+            if (MANAGER.getStatus() != Status.STATUS_NO_TRANSACTION) {
+                MANAGER.rollback();
+            }
+        }
+    }
+
+    private static final class Current implements ITransaction {
+        @Override
+        public boolean isRollbackOnly() {
+            return REGISTRY.getRollbackOnly();
+        }
+
+        @Override
+        public void afterCommit(Runnable action) {
+            after(Status.STATUS_COMMITTED, action);
+        }
+
+        @Override
+        public void afterRollback(Runnable action) {
+            after(Status.STATUS_ROLLEDBACK, action);
+        }
+
+        private static void after(int outcome, Runnable action) {
+            REGISTRY.registerInterposedSynchronization(new Synchronization() {
+                @Override
+                public void beforeCompletion() {}
+
+                @Override
+                public void afterCompletion(int status) {
+                    if (status == outcome) {
+                        action.run();
+                    }
+                }
+            });
+        }
+    }
+}
