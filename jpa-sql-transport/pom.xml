@@ -102,6 +102,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <!-- Narayana needs a later one than Hibernate brings. -->
+      <groupId>org.jboss.logging</groupId>
+      <artifactId>jboss-logging</artifactId>
+      <version>3.6.1.Final</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -30,7 +30,6 @@ final class Database implements AutoCloseable {
 
     private final ITransportContext context;
     private final SqlSettings settings;
-    private final LentDataSource lent = new LentDataSource();
     private final Duration answerTimeout;
     private final AtomicReference<@Nullable EntityManagerFactory> entities = new AtomicReference<>();
 
@@ -52,13 +51,13 @@ final class Database implements AutoCloseable {
         try (Loan loan = borrow()) {
             product = Product.of(loan.connection());
             if (entities.get() == null) {
-                lent.lend(loan.connection());
-                entities.set(Entities.start(context, lent.dataSource()));
+                LentDataSource.lend(loan.connection());
+                entities.set(Entities.start(context, LentDataSource.create()));
             }
         } catch (SQLException | PersistenceException e) {
             throw unavailable(e);
         } finally {
-            lent.takeBack();
+            LentDataSource.takeBack();
         }
         new Schema(this, settings).ensure();
     }
@@ -167,7 +166,7 @@ final class Database implements AutoCloseable {
 
     private Session open(Connection connection, boolean joined) {
         return new Session(connection, product(), joined, () -> {
-            lent.lend(connection);
+            LentDataSource.lend(connection);
             return connected(entities.get()).createEntityManager();
         });
     }
@@ -183,7 +182,7 @@ final class Database implements AutoCloseable {
             } catch (SQLException | RuntimeException e) {
                 LOG.log(Level.DEBUG, "A rollback failed, so the database ends the transaction.", e);
             }
-            lent.takeBack();
+            LentDataSource.takeBack();
         }
     }
 

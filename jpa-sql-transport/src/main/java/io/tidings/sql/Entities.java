@@ -32,7 +32,11 @@ final class Entities {
             TransportJob.class,
             TransportJobSchedule.class);
 
-    static final int MAX_BYTES = 256 << 20;
+    /**
+     * The length in the mapping of a column that has no limit. Hibernate would take a greater one for a large object on
+     * H2, and no provider checks a value against it.
+     */
+    static final int UNBOUNDED = 1_000_000;
 
     private Entities() {}
 

@@ -66,7 +66,7 @@ final class HeaderCodec {
         }
         try {
             while (in.hasRemaining()) {
-                headers.put(read(in), read(in));
+                headers.put(read(in, bytes), read(in, bytes));
             }
             return headers;
         } catch (BufferUnderflowException | IndexOutOfBoundsException damaged) {
@@ -88,7 +88,7 @@ final class HeaderCodec {
         }
     }
 
-    private static String read(ByteBuffer in) {
+    private static String read(ByteBuffer in, byte[] bytes) {
         int number = readNumber(in);
         int rest = number >>> 2;
         if ((number & 3) == COMMON) {
@@ -96,7 +96,7 @@ final class HeaderCodec {
         }
         int start = in.position();
         String text = (number & 3) == NARROW
-                ? new String(in.array(), start, rest, UTF_8)
+                ? new String(bytes, start, rest, UTF_8)
                 : in.slice(start, rest).asCharBuffer().toString();
         in.position(start + rest);
         return text;

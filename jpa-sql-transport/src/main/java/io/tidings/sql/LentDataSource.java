@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Lends the JPA provider the connection that the calling thread works on, without the say over its transaction. */
 final class LentDataSource {
-    private final ThreadLocal<@Nullable Connection> current = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable Connection> CURRENT = new ThreadLocal<>();
 
-    void lend(Connection connection) {
-        current.set(proxy(Connection.class, (proxy, method, arguments) -> switch (method.getName()) {
+    private LentDataSource() {}
+
+    static void lend(Connection connection) {
+        CURRENT.set(proxy(Connection.class, (proxy, method, arguments) -> switch (method.getName()) {
             case "close", "commit", "rollback", "setAutoCommit" -> null;
             case "getAutoCommit" -> false;
             case "equals" -> proxy == arguments[0];
@@ -24,18 +26,18 @@ final class LentDataSource {
         }));
     }
 
-    void takeBack() {
-        current.remove();
+    static void takeBack() {
+        CURRENT.remove();
     }
 
-    DataSource dataSource() {
+    static DataSource create() {
         return proxy(DataSource.class, (proxy, method, arguments) -> switch (method.getName()) {
             case "getConnection" ->
-                Optional.ofNullable(current.get())
+                Optional.ofNullable(CURRENT.get())
                         .orElseThrow(() -> new SQLException("No connection is lent to this thread."));
             case "isWrapperFor" -> false;
             case "toString" -> "the connection of the current Tidings operation";
-            case "hashCode" -> hashCode();
+            case "hashCode" -> System.identityHashCode(proxy);
             case "equals" -> proxy == arguments[0];
             default -> throw new SQLFeatureNotSupportedException(method.getName());
         });

@@ -87,9 +87,17 @@ final class PortableJobDialect implements IJobDialect {
             due = dueKeys(session, typeId, maxJobs, maxCharacters);
             for (List<String> chunk : Session.chunks(due)) {
                 session.change(take, chunk, token, session.now() + leaseDuration, session.now());
-                for (TransportJob job : session.select(TransportJob.class, taken, chunk, token).getResultList()) {
+                for (TransportJob job :
+                        session.select(TransportJob.class, taken, chunk, token).getResultList()) {
                     Instant first = Micros.toInstant(job.scheduledFor);
-                    claims.add(new JobClaim(JobKeys.idOf(job.id), token, job.arguments, first, job.failedAttempts, job.claims, job.isolated));
+                    claims.add(new JobClaim(
+                            JobKeys.idOf(job.id),
+                            token,
+                            job.arguments,
+                            first,
+                            job.failedAttempts,
+                            job.claims,
+                            job.isolated));
                 }
                 session.entities().clear();
             }
@@ -106,8 +114,11 @@ final class PortableJobDialect implements IJobDialect {
         for (List<JobClaim> chunk : chunksBy(claims, JobClaim::token)) {
             long token = chunk.get(0).token();
             if (session.change(extend, keys.of(chunk), token, session.now() + leaseDuration) < chunk.size()) {
-                List<String> held = session.select(String.class, extended, keys.of(chunk), token).getResultList();
-                chunk.stream().filter(claim -> !held.contains(keys.of(claim.id()))).forEach(stale::add);
+                List<String> held = session.select(String.class, extended, keys.of(chunk), token)
+                        .getResultList();
+                chunk.stream()
+                        .filter(claim -> !held.contains(keys.of(claim.id())))
+                        .forEach(stale::add);
             }
         }
         return stale;
@@ -115,7 +126,8 @@ final class PortableJobDialect implements IJobDialect {
 
     @Override
     public List<JobClaim> settle(Session session, List<JobOutcome> outcomes) throws SQLException {
-        List<JobClaim> stale = renew(session, outcomes.stream().map(JobOutcome::claim).toList());
+        List<JobClaim> stale =
+                renew(session, outcomes.stream().map(JobOutcome::claim).toList());
         for (List<JobOutcome> alike : chunksBy(outcomes, PortableJobDialect::valuesOf)) {
             JobOutcome outcome = alike.get(0);
             boolean finished = outcome.status().isFinished();
@@ -133,7 +145,8 @@ final class PortableJobDialect implements IJobDialect {
             session.change(
                     END_LEASE + "j.claims = 0, j.status = ?3, " + (finished ? "j.finishedAt" : "j.dueAt") + " = ?4,"
                             + " j.failedAttempts = ?5, j.isolated = ?6, j.progress = ?7, j.progressMessage = ?8"
-                            + (outcome.failure() == null ? "" : ", j.failure = ?9") + " where j.id in ?1 and j.lease = ?2",
+                            + (outcome.failure() == null ? "" : ", j.failure = ?9")
+                            + " where j.id in ?1 and j.lease = ?2",
                     parameters.toArray());
             if (!finished) {
                 cancelIfAsked(session, ids);
@@ -144,9 +157,12 @@ final class PortableJobDialect implements IJobDialect {
 
     @Override
     public void reclaim(Session session, Set<Long> typeIds) throws SQLException {
-        String lapsed = "select j.id from TransportJob j where j.typeId in ?1 and j.status = 'RUNNING' and j.leaseUntil < ?2";
-        for (List<String> ids : Session.chunks(session.select(String.class, lapsed, List.copyOf(typeIds), session.now()).getResultList())) {
-            session.change(END_LEASE + "j.status = 'QUEUED' where j.id in ?1 and j.leaseUntil < ?2", ids, session.now());
+        String lapsed =
+                "select j.id from TransportJob j where j.typeId in ?1 and j.status = 'RUNNING' and j.leaseUntil < ?2";
+        for (List<String> ids : Session.chunks(session.select(String.class, lapsed, List.copyOf(typeIds), session.now())
+                .getResultList())) {
+            session.change(
+                    END_LEASE + "j.status = 'QUEUED' where j.id in ?1 and j.leaseUntil < ?2", ids, session.now());
             cancelIfAsked(session, ids);
         }
     }
@@ -195,13 +211,16 @@ final class PortableJobDialect implements IJobDialect {
         session.change(jpql, ids, session.now());
     }
 
-    private static List<String> dueKeys(Session session, long typeId, int maxJobs, long maxCharacters) throws SQLException {
+    private static List<String> dueKeys(Session session, long typeId, int maxJobs, long maxCharacters)
+            throws SQLException {
         String jpql = """
                 select j.id, j.argumentsSize from TransportJob j where j.typeId = ?1 and j.status = 'QUEUED' and j.dueAt <= ?2
                 order by j.typeId, j.status, j.dueAt""";
         List<String> due = new ArrayList<>();
         long room = maxCharacters;
-        for (Object[] row : session.select(Object[].class, jpql, typeId, session.now()).setMaxResults(maxJobs).getResultList()) {
+        for (Object[] row : session.select(Object[].class, jpql, typeId, session.now())
+                .setMaxResults(maxJobs)
+                .getResultList()) {
             if (room > 0) {
                 due.add((String) row[0]);
                 room -= (Integer) row[1];

@@ -50,18 +50,24 @@ final class PostgresJobDialect implements IJobDialect {
                 SUBMIT,
                 row -> JobKeys.idOf(row.getString(1)),
                 texts(jobs, job -> keys.of(job.id())),
-                jobs.stream().mapToLong(job -> typeIds.computeIfAbsent(job.type(), keys::typeId)).toArray(),
+                jobs.stream()
+                        .mapToLong(job -> typeIds.computeIfAbsent(job.type(), keys::typeId))
+                        .toArray(),
                 texts(jobs, NewJob::type),
                 jobs.stream().map(NewJob::schedule).toArray(String[]::new),
                 texts(jobs, NewJob::arguments),
-                jobs.stream().map(job -> job.runAt() == null ? null : Micros.of(job.runAt())).toArray(Long[]::new),
+                jobs.stream()
+                        .map(job -> job.runAt() == null ? null : Micros.of(job.runAt()))
+                        .toArray(Long[]::new),
                 jobs.stream().mapToLong(job -> Micros.of(job.delay())).toArray(),
                 keys.serviceId());
     }
 
     @Override
     public Map<Long, Long> nextDue(Session session, Set<Long> typeIds, long horizon) throws SQLException {
-        return session.query(NEXT_DUE, row -> Map.entry(row.getLong(1), row.getLong(2)), numbers(typeIds), horizon).stream()
+        return session
+                .query(NEXT_DUE, row -> Map.entry(row.getLong(1), row.getLong(2)), numbers(typeIds), horizon)
+                .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
@@ -85,7 +91,10 @@ final class PostgresJobDialect implements IJobDialect {
                 leaseDuration,
                 maxJobs,
                 maxCharacters);
-        return claimed.stream().sorted(Comparator.comparingLong(Claimed::dueAt)).map(Claimed::claim).toList();
+        return claimed.stream()
+                .sorted(Comparator.comparingLong(Claimed::dueAt))
+                .map(Claimed::claim)
+                .toList();
     }
 
     @Override
@@ -106,10 +115,14 @@ final class PostgresJobDialect implements IJobDialect {
                 texts(outcomes, outcome -> keys.of(outcome.claim().id())),
                 outcomes.stream().mapToLong(outcome -> outcome.claim().token()).toArray(),
                 texts(outcomes, outcome -> outcome.status().name()),
-                outcomes.stream().mapToLong(outcome -> Micros.of(outcome.delay())).toArray(),
+                outcomes.stream()
+                        .mapToLong(outcome -> Micros.of(outcome.delay()))
+                        .toArray(),
                 outcomes.stream().mapToInt(JobOutcome::failedAttempts).toArray(),
                 outcomes.stream().map(JobOutcome::isolated).toArray(Boolean[]::new),
-                outcomes.stream().mapToInt(outcome -> outcome.progress().percent()).toArray(),
+                outcomes.stream()
+                        .mapToInt(outcome -> outcome.progress().percent())
+                        .toArray(),
                 texts(outcomes, outcome -> outcome.progress().message()),
                 outcomes.stream().map(JobOutcome::failure).toArray(String[]::new));
     }

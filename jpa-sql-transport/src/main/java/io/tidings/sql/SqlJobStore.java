@@ -38,7 +38,8 @@ final class SqlJobStore implements IJobRuntimeStore {
         this.keys = keys;
         this.queries = new JobQueries(keys);
         this.portable = new PortableJobDialect(keys, settings);
-        this.onPostgres = settings.dialect() == SqlSettings.Dialect.AUTO ? new PostgresJobDialect(keys, settings) : portable;
+        this.onPostgres =
+                settings.dialect() == SqlSettings.Dialect.AUTO ? new PostgresJobDialect(keys, settings) : portable;
     }
 
     @Override
@@ -137,7 +138,8 @@ final class SqlJobStore implements IJobRuntimeStore {
 
     @Override
     public boolean retry(String id) {
-        Optional<JobState> queued = database.store(session -> portable.retry(session, id) ? queries.find(session, id) : Optional.empty());
+        Optional<JobState> queued =
+                database.store(session -> portable.retry(session, id) ? queries.find(session, id) : Optional.empty());
         queued.ifPresent(job -> signal(job.type()));
         return queued.isPresent();
     }
@@ -160,7 +162,8 @@ final class SqlJobStore implements IJobRuntimeStore {
     @Override
     public boolean expire(JobStatus status, Instant finishedBefore) {
         String rows = "TransportJob e where e.serviceId = ?1 and e.status = ?2 and e.finishedAt < ?3";
-        return database.run(session -> Housekeeping.deleteSome(session, rows, keys.serviceId(), status.name(), Micros.of(finishedBefore)));
+        return database.run(session ->
+                Housekeeping.deleteSome(session, rows, keys.serviceId(), status.name(), Micros.of(finishedBefore)));
     }
 
     @Override
@@ -172,7 +175,8 @@ final class SqlJobStore implements IJobRuntimeStore {
 
     @Override
     public Optional<StoredSchedule> findSchedule(String name) {
-        return database.run(session -> schedules(session, "s.id = ?1", keys.of(name))).stream().findFirst();
+        return database.run(session -> schedules(session, "s.id = ?1", keys.of(name))).stream()
+                .findFirst();
     }
 
     /** Of two nodes that create one schedule at once, the second fails on the key, is repeated, and then finds it. */
@@ -201,7 +205,8 @@ final class SqlJobStore implements IJobRuntimeStore {
 
     @Override
     public boolean deleteSchedule(String name) {
-        return database.store(session -> session.change("delete from TransportJobSchedule s where s.id = ?1", keys.of(name)) > 0);
+        return database.store(
+                session -> session.change("delete from TransportJobSchedule s where s.id = ?1", keys.of(name)) > 0);
     }
 
     private IJobDialect dialect() {
@@ -216,7 +221,8 @@ final class SqlJobStore implements IJobRuntimeStore {
         return types.stream().collect(Collectors.toMap(keys::typeId, type -> type));
     }
 
-    private static List<StoredSchedule> schedules(Session session, String condition, Object... parameters) throws SQLException {
+    private static List<StoredSchedule> schedules(Session session, String condition, Object... parameters)
+            throws SQLException {
         String jpql = "select s from TransportJobSchedule s where " + condition;
         return session.select(TransportJobSchedule.class, jpql, parameters).getResultList().stream()
                 .map(TransportJobSchedule::toSchedule)

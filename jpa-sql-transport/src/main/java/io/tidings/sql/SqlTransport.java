@@ -30,8 +30,8 @@ import io.tidings.spi.ITransportContext;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Parking;
 import io.tidings.spi.Redelivery;
-import java.lang.System.Logger.Level;
 import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -57,6 +57,9 @@ final class SqlTransport
                 ISupportsJobs,
                 ISupportsInbox {
     private static final Logger LOG = System.getLogger(SqlTransport.class.getName());
+
+    /** PostgreSQL sends at most 1 GiB a row, and may write bytes as text of twice their size. */
+    private static final long MAX_MESSAGE_SIZE = 256 << 20;
 
     private final SqlSettings settings;
     private final Database database;
@@ -86,7 +89,8 @@ final class SqlTransport
         deadLetters = new DeadLetters(database, dialect, wakeups);
         backlogs = new Backlogs(database, wakeups);
         inbox = new Inbox(database, context.service().orElse(""));
-        jobStore = new SqlJobStore(database, settings, wakeups, new JobKeys(context.service().orElse("")));
+        jobStore = new SqlJobStore(
+                database, settings, wakeups, new JobKeys(context.service().orElse("")));
         schedules.relayOn(poller, settings.maxPollingInterval());
         new Housekeeping(database, registry, receivers, wakeups)
                 .scheduleOn(poller, settings.lockDuration(), context.deduplicationWindow());
@@ -100,7 +104,7 @@ final class SqlTransport
 
     @Override
     public long maxMessageSize(Address destination) {
-        return Entities.MAX_BYTES;
+        return MAX_MESSAGE_SIZE;
     }
 
     @Override

@@ -44,10 +44,10 @@ public class TransportDeadLetter {
     @Column(name = "search_text", nullable = false, length = 4_000)
     String searchText = "";
 
-    @Column(name = "headers", nullable = false, length = Entities.MAX_BYTES)
+    @Column(name = "headers", nullable = false, length = Entities.UNBOUNDED)
     byte[] headers = {};
 
-    @Column(name = "body", length = Entities.MAX_BYTES)
+    @Column(name = "body", length = Entities.UNBOUNDED)
     byte @Nullable [] body;
 
     protected TransportDeadLetter() {}

@@ -35,17 +35,21 @@ public class TransportJob {
     long dueAt;
 
     @Column(name = "started_at")
-    @Nullable Long startedAt;
+    @Nullable
+    Long startedAt;
 
     @Column(name = "finished_at")
-    @Nullable Long finishedAt;
+    @Nullable
+    Long finishedAt;
 
     /** The token of its claim. This and its end are set exactly while the job is running. */
     @Column(name = "lease")
-    @Nullable Long lease;
+    @Nullable
+    Long lease;
 
     @Column(name = "lease_until")
-    @Nullable Long leaseUntil;
+    @Nullable
+    Long leaseUntil;
 
     @Column(name = "claims", nullable = false)
     int claims;
@@ -74,15 +78,17 @@ public class TransportJob {
     String jobType = "";
 
     @Column(name = "schedule_name", length = Limits.MAX_NAME_LENGTH)
-    @Nullable String scheduleName;
+    @Nullable
+    String scheduleName;
 
-    @Column(name = "progress_message", nullable = false, length = Entities.MAX_BYTES)
+    @Column(name = "progress_message", nullable = false, length = Entities.UNBOUNDED)
     String progressMessage = "";
 
-    @Column(name = "failure", length = Entities.MAX_BYTES)
-    @Nullable String failure;
+    @Column(name = "failure", length = Entities.UNBOUNDED)
+    @Nullable
+    String failure;
 
-    @Column(name = "arguments", nullable = false, length = Entities.MAX_BYTES)
+    @Column(name = "arguments", nullable = false, length = Entities.UNBOUNDED)
     String arguments = "";
 
     protected TransportJob() {}

@@ -28,7 +28,8 @@ public class TransportJobSchedule {
 
     /** Microseconds since 1970, or null while it is paused. */
     @Column(name = "next_tick")
-    @Nullable Long nextTick;
+    @Nullable
+    Long nextTick;
 
     @Column(name = "declared", nullable = false)
     boolean declared;
@@ -43,9 +44,10 @@ public class TransportJobSchedule {
     String timeZone = "";
 
     @Column(name = "last_job_id", length = Limits.MAX_NAME_LENGTH)
-    @Nullable String lastJobId;
+    @Nullable
+    String lastJobId;
 
-    @Column(name = "arguments", nullable = false, length = Entities.MAX_BYTES)
+    @Column(name = "arguments", nullable = false, length = Entities.UNBOUNDED)
     String arguments = "";
 
     protected TransportJobSchedule() {}

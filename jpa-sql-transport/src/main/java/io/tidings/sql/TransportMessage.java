@@ -70,10 +70,10 @@ public class TransportMessage {
     @Column(name = "priority", nullable = false)
     short priority;
 
-    @Column(name = "headers", length = Entities.MAX_BYTES)
+    @Column(name = "headers", length = Entities.UNBOUNDED)
     byte @Nullable [] headers;
 
-    @Column(name = "body", length = Entities.MAX_BYTES)
+    @Column(name = "body", length = Entities.UNBOUNDED)
     byte @Nullable [] body;
 
     protected TransportMessage() {}

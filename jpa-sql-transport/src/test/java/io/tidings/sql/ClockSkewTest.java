@@ -1,7 +1,13 @@
 package io.tidings.sql;
 
+import static io.tidings.sql.Node.QUEUE;
+import static io.tidings.sql.Node.ids;
+import static io.tidings.sql.Node.look;
+import static io.tidings.sql.Node.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.conformance.PlainContext;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.IMessageReceiver;
@@ -12,14 +18,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
-
-import static io.tidings.sql.Node.QUEUE;
-import static io.tidings.sql.Node.ids;
-import static io.tidings.sql.Node.look;
-import static io.tidings.sql.Node.message;
-
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,7 +38,8 @@ class ClockSkewTest extends OnPostgres {
         List<Delivery> taken = look(slow);
         assertThat(ids(taken)).containsExactly("held", "retried");
         behind.transport.renewLocks(taken.subList(0, 1));
-        behind.transport.redeliver(List.of(new Redelivery(taken.get(1), taken.get(1).envelope(), later)));
+        behind.transport.redeliver(
+                List.of(new Redelivery(taken.get(1), taken.get(1).envelope(), later)));
         behind.send(QUEUE, Node.delayed(message("delayed"), later), message("marker"));
         behind.transport.schedule(QUEUE, message("scheduled"), Instant.now().plus(later));
         ahead.transport.schedule(QUEUE, message("overdue"), Instant.now().minusSeconds(60));
@@ -53,7 +52,8 @@ class ClockSkewTest extends OnPostgres {
         HikariConfig config = kind.equals("h2") ? Pools.config(h2) : Pools.config(database);
         config.setConnectionInitSql("set time zone '" + zone + "'");
         DataSource zoned = closing(new HikariDataSource(config));
-        Map<String, String> settings = Node.settings("tidings.sql.lock-duration=5m", "tidings.sql.dialect=" + kind.replace("h2", "auto"));
+        Map<String, String> settings =
+                Node.settings("sql.lock-duration=5m", "sql.dialect=" + kind.replace("h2", "auto"));
         return closing(new Node(new PlainContext(settings, Node.resources(zoned)) {
             @Override
             public Clock clock() {

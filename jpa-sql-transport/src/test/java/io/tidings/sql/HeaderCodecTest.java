@@ -14,8 +14,20 @@ import org.junit.jupiter.api.Test;
 
 class HeaderCodecTest {
     private static final List<String> PIECES = List.of(
-            "", "\0", "a", "größe", "注文", "😀", "\uD83D", "\uDE00", "\uFEFF", "\n", "x".repeat(40), "y".repeat(5_000),
-            MessageHeaders.ID, "application/json");
+            "",
+            "\0",
+            "a",
+            "größe",
+            "注文",
+            "😀",
+            "\uD83D",
+            "\uDE00",
+            "\uFEFF",
+            "\n",
+            "x".repeat(40),
+            "y".repeat(5_000),
+            MessageHeaders.ID,
+            "application/json");
 
     private final Random random = new Random(7);
 
@@ -47,7 +59,8 @@ class HeaderCodecTest {
         headers.put(MessageHeaders.CONTENT_TYPE, "application/json");
         headers.put("k", "\uD83D");
 
-        assertThat(HexFormat.of().formatHex(HeaderCodec.encode(headers))).isEqualTo("01" + "0009c3a9" + "080c" + "056b0ad83d");
+        assertThat(HexFormat.of().formatHex(HeaderCodec.encode(headers)))
+                .isEqualTo("01" + "0009c3a9" + "080c" + "056b0ad83d");
     }
 
     private Map<String, String> headers() {
@@ -61,7 +74,10 @@ class HeaderCodecTest {
     private String text() {
         StringBuilder text = new StringBuilder();
         for (int i = random.nextInt(4); i > 0; i--) {
-            text.append(random.nextInt(4) == 0 ? String.valueOf((char) random.nextInt()) : PIECES.get(random.nextInt(PIECES.size())));
+            text.append(
+                    random.nextInt(4) == 0
+                            ? String.valueOf((char) random.nextInt())
+                            : PIECES.get(random.nextInt(PIECES.size())));
         }
         return text.toString();
     }

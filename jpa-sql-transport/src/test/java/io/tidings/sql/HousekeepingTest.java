@@ -1,8 +1,15 @@
 package io.tidings.sql;
 
+import static io.tidings.sql.Node.QUEUE;
+import static io.tidings.sql.Node.ids;
+import static io.tidings.sql.Node.keyed;
+import static io.tidings.sql.Node.look;
+import static io.tidings.sql.Node.message;
+import static io.tidings.sql.Node.take;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.Address;
 import io.tidings.DestinationDeclaration;
 import io.tidings.spi.Delivery;
@@ -15,24 +22,16 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-import static io.tidings.sql.Node.QUEUE;
-import static io.tidings.sql.Node.ids;
-import static io.tidings.sql.Node.keyed;
-import static io.tidings.sql.Node.look;
-import static io.tidings.sql.Node.message;
-import static io.tidings.sql.Node.take;
-
-import com.zaxxer.hikari.HikariDataSource;
-
 class HousekeepingTest extends OnPostgres {
-    private static final String BRISK = "tidings.sql.lock-duration=200ms";
+    private static final String BRISK = "sql.lock-duration=200ms";
     private static final Address.Topic TOPIC = new Address.Topic("events");
 
     @Test
     void aTemporarySubscriptionOutlivesItsGraceWhileItsNodeLivesAndGoesWithItsMessagesAfterACrash() {
-        List<DestinationDeclaration> temporary = List.of(DestinationDeclaration.of(TOPIC.subscription("cache")).withTemporary(true));
+        List<DestinationDeclaration> temporary =
+                List.of(DestinationDeclaration.of(TOPIC.subscription("cache")).withTemporary(true));
         HikariDataSource lifeline = closing(Pools.on(database));
-        Node owner = closing(Node.on(lifeline, "tidings.sql.lock-duration=1s"));
+        Node owner = closing(Node.on(lifeline, "sql.lock-duration=1s"));
         Node survivor = node(BRISK);
         owner.transport.ensure(temporary);
         survivor.send(TOPIC, message("m"));
@@ -48,11 +47,13 @@ class HousekeepingTest extends OnPostgres {
 
     @Test
     void aSourceIsIdleOnlyOnceItsReceiverHasGone() {
-        Node node = node("tidings.sql.lock-duration=1s");
+        Node node = node("sql.lock-duration=1s");
         IMessageReceiver receiver = node.open(QUEUE);
         String consumedUntil = "select consumed_until from tidings_subscription";
         long first = database.number(consumedUntil);
-        patiently().until(() -> database.number("select tidings_now()") > first && node.status(QUEUE).idleFor().isZero());
+        patiently()
+                .until(() -> database.number("select tidings_now()") > first
+                        && node.status(QUEUE).idleFor().isZero());
 
         receiver.close();
 
@@ -61,10 +62,11 @@ class HousekeepingTest extends OnPostgres {
 
     @Test
     void deduplicationIdsArePrunedAfterTheirWindow() {
-        Node node = node("tidings.deduplication-window=1s").ensure(QUEUE);
+        Node node = node("deduplication-window=1s").ensure(QUEUE);
         Node patient = node();
 
-        node.transport.send(QUEUE, Node.many(1_200, i -> new OutgoingMessage(message("m").envelope(), Duration.ZERO, "id" + i)));
+        node.transport.send(
+                QUEUE, Node.many(1_200, i -> new OutgoingMessage(message("m").envelope(), Duration.ZERO, "id" + i)));
         patient.send(QUEUE, new OutgoingMessage(message("m").envelope(), Duration.ZERO, "kept"));
 
         patiently().until(() -> database.number("select count(*) from tidings_deduplication") == 1);
@@ -75,7 +77,8 @@ class HousekeepingTest extends OnPostgres {
         Node node = node(BRISK).ensure(QUEUE, TOPIC.subscription("gone"));
         node.send(QUEUE, message("kept"));
         node.send(TOPIC, message("orphan"), keyed("keyed orphan", "k"));
-        String token = node.transport.schedule(TOPIC, message("scheduled"), Instant.now().plusSeconds(3_600));
+        String token = node.transport.schedule(
+                TOPIC, message("scheduled"), Instant.now().plusSeconds(3_600));
 
         database.execute("delete from tidings_subscription where name = 'gone'");
 
@@ -118,7 +121,8 @@ class HousekeepingTest extends OnPostgres {
 
         database.execute("update tidings_message set visible_at = tidings_now()");
 
-        assertThat(take(receiver, 1).get(0).envelope().headers()).isEqualTo(message("m").envelope().headers());
+        assertThat(take(receiver, 1).get(0).envelope().headers())
+                .isEqualTo(message("m").envelope().headers());
     }
 
     @Test
@@ -128,8 +132,10 @@ class HousekeepingTest extends OnPostgres {
         IMessageReceiver receiver = node.open(QUEUE);
         node.send(QUEUE, message("held"), keyed("retried", "k"), keyed("follower", "k"));
         List<Delivery> taken = take(receiver, 2);
-        node.transport.redeliver(List.of(new Redelivery(taken.get(1), taken.get(1).envelope(), Duration.ofHours(1))));
-        String token = node.transport.schedule(QUEUE, keyed("scheduled", "k"), Instant.now().plusSeconds(3_600));
+        node.transport.redeliver(
+                List.of(new Redelivery(taken.get(1), taken.get(1).envelope(), Duration.ofHours(1))));
+        String token = node.transport.schedule(
+                QUEUE, keyed("scheduled", "k"), Instant.now().plusSeconds(3_600));
 
         assertThat(node.transport.moveBacklog(QUEUE, target)).isEqualTo(3);
 

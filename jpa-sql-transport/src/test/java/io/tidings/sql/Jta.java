@@ -1,23 +1,22 @@
 package io.tidings.sql;
 
-import io.tidings.conformance.PlainContext;
-import io.tidings.spi.ITransaction;
-import io.tidings.spi.ITransportContext;
-import java.sql.SQLException;
-import java.util.Map;
-import java.util.Optional;
-
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.security.NamePrincipal;
 import io.agroal.api.security.SimplePassword;
 import io.agroal.narayana.NarayanaTransactionIntegration;
+import io.tidings.conformance.PlainContext;
+import io.tidings.spi.ITransaction;
+import io.tidings.spi.ITransportContext;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
 
 /** Narayana's transactions, and Agroal's pools that enlist in them without XA. */
 final class Jta {
@@ -28,9 +27,23 @@ final class Jta {
         void run() throws Exception;
     }
 
+    /** A suspended transaction. Agroal ends one only on a thread that has resumed it. */
+    record Open(Transaction transaction) {
+        void commit() throws Exception {
+            MANAGER.resume(transaction);
+            MANAGER.commit();
+        }
+
+        void rollback() throws Exception {
+            MANAGER.resume(transaction);
+            MANAGER.rollback();
+        }
+    }
+
     private Jta() {}
 
-    static AgroalDataSource pool(String url, String user, String password, int size, boolean autoCommit) throws SQLException {
+    static AgroalDataSource pool(String url, String user, String password, int size, boolean autoCommit)
+            throws SQLException {
         return AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
                 .connectionPoolConfiguration(pool -> pool.maxSize(size)
                         .acquisitionTimeout(Node.PATIENCE)
@@ -59,12 +72,12 @@ final class Jta {
     }
 
     /** Runs a step in a new transaction, and leaves that open and off this thread. */
-    static Transaction begin(IStep step) throws Exception {
+    static Open begin(IStep step) throws Exception {
         MANAGER.setTransactionTimeout(600);
         MANAGER.begin();
         try {
             step.run();
-            return MANAGER.suspend();
+            return new Open(MANAGER.suspend());
         } finally {
             if (MANAGER.getStatus() != Status.STATUS_NO_TRANSACTION) {
                 MANAGER.rollback();

@@ -1,7 +1,9 @@
 package io.tidings.sql;
 
+import static io.tidings.sql.Node.QUEUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.MessageHeaders;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
@@ -20,10 +22,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
-import static io.tidings.sql.Node.QUEUE;
-
-import com.zaxxer.hikari.HikariDataSource;
-
 /** Seeded traffic from racing senders and consumers, who retry, abandon, park and crash at random. */
 class KeyOrderTest extends OnPostgres {
     private static final int SENDERS = 4;
@@ -36,7 +34,7 @@ class KeyOrderTest extends OnPostgres {
 
     @Test
     void nodesWithDifferentDialectsKeepEveryKeyInOrder() throws Exception {
-        race(List.of(node(), node(), node("tidings.sql.dialect=portable")));
+        race(List.of(node(), node(), node("sql.dialect=portable")));
     }
 
     @Test
@@ -73,7 +71,8 @@ class KeyOrderTest extends OnPostgres {
         List<OutgoingMessage> batch = new ArrayList<>();
         for (int i = 1; i <= MESSAGES_PER_SENDER; i++) {
             int key = random.nextInt(KEYS_PER_SENDER);
-            Envelope envelope = Node.keyed(Integer.toString(sent[key]++), sender + "-" + key).envelope();
+            Envelope envelope = Node.keyed(Integer.toString(sent[key]++), sender + "-" + key)
+                    .envelope();
             batch.add(OutgoingMessage.of(envelope.with(MessageHeaders.PRIORITY, Integer.toString(random.nextInt(10)))));
             if (i == MESSAGES_PER_SENDER || random.nextBoolean()) {
                 node.transport.send(QUEUE, batch);
@@ -87,18 +86,24 @@ class KeyOrderTest extends OnPostgres {
     private void consume(Node node, Random random) {
         IMessageReceiver receiver = node.open(QUEUE);
         while (left.get() > 0) {
-            List<Delivery> batch = receiver.receive(1 + random.nextInt(6), 1 + random.nextInt(20), Duration.ofMillis(200));
+            List<Delivery> batch =
+                    receiver.receive(1 + random.nextInt(6), 1 + random.nextInt(20), Duration.ofMillis(200));
             for (Delivery delivery : batch) {
                 String key = delivery.envelope().partitionKey();
-                assertThat(busy.add(key)).as("key %s is handed out once at a time", key).isTrue();
-                assertThat(delivery.envelope().id()).as("next of key %s", key).isEqualTo("" + expected.getOrDefault(key, 0));
+                assertThat(busy.add(key))
+                        .as("key %s is handed out once at a time", key)
+                        .isTrue();
+                assertThat(delivery.envelope().id())
+                        .as("next of key %s", key)
+                        .isEqualTo("" + expected.getOrDefault(key, 0));
             }
             if (random.nextInt(40) == 0) {
                 batch.forEach(delivery -> busy.remove(delivery.envelope().partitionKey()));
                 receiver.close();
                 receiver = node.open(QUEUE);
             } else {
-                batch.forEach(delivery -> assertThat(settle(node.transport, delivery, random)).isEmpty());
+                batch.forEach(delivery ->
+                        assertThat(settle(node.transport, delivery, random)).isEmpty());
             }
         }
     }
@@ -112,7 +117,9 @@ class KeyOrderTest extends OnPostgres {
         busy.remove(delivery.envelope().partitionKey());
         return switch (outcome) {
             case 0 -> transport.abandon(List.of(delivery));
-            case 1 -> transport.redeliver(List.of(new Redelivery(delivery, delivery.envelope(), Duration.ofMillis(random.nextInt(20)))));
+            case 1 ->
+                transport.redeliver(
+                        List.of(new Redelivery(delivery, delivery.envelope(), Duration.ofMillis(random.nextInt(20)))));
             case 2 -> transport.deadLetter(List.of(new Parking(delivery, delivery.envelope())));
             default -> transport.complete(List.of(delivery));
         };

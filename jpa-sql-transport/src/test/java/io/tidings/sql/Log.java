@@ -2,7 +2,6 @@ package io.tidings.sql;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.SimpleFormatter;

@@ -13,6 +13,7 @@ import io.tidings.spi.Envelope;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.ITransportContext;
 import io.tidings.spi.OutgoingMessage;
+import jakarta.persistence.spi.PersistenceProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,17 +30,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
-import jakarta.persistence.spi.PersistenceProvider;
-
 /** One connected transport, standing in for one process. Messages are known by their ids. */
 final class Node implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(90);
+    static final Duration PATIENCE = Duration.ofSeconds(60);
     static final Address.Queue QUEUE = new Address.Queue("orders");
 
     /** With these, only a notification or a known due time can wake a receiver within a test's patience. */
-    static final String[] NO_POLLING = {"tidings.sql.polling-interval=1h"};
+    static final String[] NO_POLLING = {"sql.polling-interval=1h"};
 
-    static final String[] QUICK_POLLING = {"tidings.sql.polling-interval=50ms", "tidings.sql.max-polling-interval=200ms"};
+    static final String[] QUICK_POLLING = {"sql.polling-interval=50ms", "sql.max-polling-interval=200ms"};
 
     final SqlTransport transport;
 
@@ -58,7 +57,8 @@ final class Node implements AutoCloseable {
     }
 
     static Map<String, String> settings(String... lines) {
-        Map<String, String> settings = new HashMap<>(Map.of("tidings.sql.datasource", "pool", "tidings.service", "shop"));
+        Map<String, String> settings =
+                new HashMap<>(Map.of("tidings.sql.datasource", "pool", "tidings.service", "shop"));
         settings.putAll(PlainContext.parse(lines));
         return settings;
     }
@@ -96,7 +96,9 @@ final class Node implements AutoCloseable {
         List<Delivery> taken = new ArrayList<>();
         while (taken.size() < count) {
             List<Delivery> batch = receiver.receive(count - taken.size(), Long.MAX_VALUE, PATIENCE);
-            assertThat(batch).as("deliveries after %d of %d", taken.size(), count).isNotEmpty();
+            assertThat(batch)
+                    .as("deliveries after %d of %d", taken.size(), count)
+                    .isNotEmpty();
             taken.addAll(batch);
         }
         return taken;
@@ -112,7 +114,8 @@ final class Node implements AutoCloseable {
         ExecutorService threads = Executors.newFixedThreadPool(count);
         try {
             List<T> results = new ArrayList<>();
-            for (Future<T> result : threads.invokeAll(IntStream.range(0, count).mapToObj(task).toList(), 4, TimeUnit.MINUTES)) {
+            for (Future<T> result :
+                    threads.invokeAll(IntStream.range(0, count).mapToObj(task).toList(), 4, TimeUnit.MINUTES)) {
                 results.add(result.get());
             }
             return results;
@@ -156,7 +159,10 @@ final class Node implements AutoCloseable {
     }
 
     SourceStatus status(Address.Source source) {
-        return transport.inspect(Set.of(source)).stream().filter(status -> status.source().equals(source)).findAny().orElseThrow();
+        return transport.inspect(Set.of(source)).stream()
+                .filter(status -> status.source().equals(source))
+                .findAny()
+                .orElseThrow();
     }
 
     @Override

@@ -2,14 +2,13 @@ package io.tidings.sql;
 
 import static org.awaitility.Awaitility.await;
 
-import java.util.Deque;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-
 import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.testing.services.Database;
 import io.tidings.testing.services.Postgres;
+import java.util.Deque;
+import java.util.List;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
 
 /** A test with an empty PostgreSQL database of its own. */
 abstract class OnPostgres {

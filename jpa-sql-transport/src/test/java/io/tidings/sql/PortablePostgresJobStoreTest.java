@@ -1,7 +1,6 @@
 package io.tidings.sql;
 
 import io.tidings.testing.services.Postgres;
-
 import org.hibernate.jpa.HibernatePersistenceProvider;
 
 class PortablePostgresJobStoreTest extends SqlJobStoreConformance {

@@ -1,7 +1,6 @@
 package io.tidings.sql;
 
 import io.tidings.testing.services.Postgres;
-
 import org.eclipse.persistence.jpa.PersistenceProvider;
 
 class PostgresJobStoreTest extends SqlJobStoreConformance {

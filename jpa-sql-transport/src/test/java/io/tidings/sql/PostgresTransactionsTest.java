@@ -11,6 +11,13 @@ class PostgresTransactionsTest extends Transactions {
     }
 
     private static Setup on(Database database) {
-        return new Setup(database.url(), database.user(), database.password(), false, new HibernatePersistenceProvider(), "auto", 20_000);
+        return new Setup(
+                database.url(),
+                database.user(),
+                database.password(),
+                false,
+                new HibernatePersistenceProvider(),
+                "auto",
+                20_000);
     }
 }

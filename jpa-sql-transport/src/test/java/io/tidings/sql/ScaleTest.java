@@ -1,5 +1,9 @@
 package io.tidings.sql;
 
+import static io.tidings.sql.Node.QUEUE;
+import static io.tidings.sql.Node.keyed;
+import static io.tidings.sql.Node.many;
+import static io.tidings.sql.Node.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.DeadLetter;
@@ -25,11 +29,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-
-import static io.tidings.sql.Node.QUEUE;
-import static io.tidings.sql.Node.keyed;
-import static io.tidings.sql.Node.many;
-import static io.tidings.sql.Node.message;
 
 /** Judges the PostgreSQL claim by the pages that it touches, which do not depend on how busy the machine is. */
 class ScaleTest extends OnPostgres {
@@ -102,7 +101,9 @@ class ScaleTest extends OnPostgres {
             node.transport.send(QUEUE, many(20, i -> message("m" + i)));
 
             assertThat(pagesOfClaim(bookmark)).isLessThan(FEW_PAGES);
-            assertThat(pagesOfClaim(START)).as("from the start, as the snapshot still needs those rows").isGreaterThan(FEW_PAGES);
+            assertThat(pagesOfClaim(START))
+                    .as("from the start, as the snapshot still needs those rows")
+                    .isGreaterThan(FEW_PAGES);
         }
         pagesOfCompletion();
         patiently().untilAsserted(() -> {
@@ -132,14 +133,21 @@ class ScaleTest extends OnPostgres {
         assertThat(node.transport.listDeadLetters(all.withPage(BACKLOG - 700, 1_000), Set.of()))
                 .hasSize(701)
                 .isSortedAccordingTo(Comparator.comparing(DeadLetter::parkedAt));
-        assertThat(node.transport.listDeadLetters(all.withText("ORDER-99999."), Set.of())).hasSize(1);
-        assertThat(node.transport.countDeadLetters(all.withText("order-%"), Set.of())).isZero();
-        assertThat(node.transport.countDeadLetters(all.withParkedUntil(Instant.MAX), Set.of())).isEqualTo(BACKLOG + 1);
+        assertThat(node.transport.listDeadLetters(all.withText("ORDER-99999."), Set.of()))
+                .hasSize(1);
+        assertThat(node.transport.countDeadLetters(all.withText("order-%"), Set.of()))
+                .isZero();
+        assertThat(node.transport.countDeadLetters(all.withParkedUntil(Instant.MAX), Set.of()))
+                .isEqualTo(BACKLOG + 1);
     }
 
     private static List<OutgoingMessage> delayedRows() {
-        return many(BACKLOG, i -> new OutgoingMessage(
-                message("later").envelope().with(MessageHeaders.PRIORITY, Integer.toString(i % 10)), Duration.ofHours(1), null));
+        return many(
+                BACKLOG,
+                i -> new OutgoingMessage(
+                        message("later").envelope().with(MessageHeaders.PRIORITY, Integer.toString(i % 10)),
+                        Duration.ofHours(1),
+                        null));
     }
 
     private void pass(IMessageReceiver receiver) {
@@ -150,12 +158,21 @@ class ScaleTest extends OnPostgres {
     }
 
     private int pagesOfClaim(long[] times) throws SQLException {
-        return pages("select * from tidings_claim(?, 42, 600000000, 10, 1000000, 1000000, ?, ?)", Fingerprints.of(QUEUE), times, START);
+        return pages(
+                "select * from tidings_claim(?, 42, 600000000, 10, 1000000, 1000000, ?, ?)",
+                Fingerprints.of(QUEUE),
+                times,
+                START);
     }
 
     private int pagesOfCompletion() throws SQLException {
-        long[] ids = database.column("select id from tidings_message where lease = 42").stream().mapToLong(Long::parseLong).toArray();
-        return pages("select tidings_complete(?, ?)", ids, Arrays.stream(ids).map(id -> 42).toArray());
+        long[] ids = database.column("select id from tidings_message where lease = 42").stream()
+                .mapToLong(Long::parseLong)
+                .toArray();
+        return pages(
+                "select tidings_complete(?, ?)",
+                ids,
+                Arrays.stream(ids).map(id -> 42).toArray());
     }
 
     private int pages(String sql, Object... parameters) throws SQLException {
@@ -163,7 +180,10 @@ class ScaleTest extends OnPostgres {
         List<String> plan = session.query("explain (analyze, buffers) " + sql, row -> row.getString(1), parameters);
         Matcher buffers = PAGES.matcher(String.join("\n", plan));
         return buffers.find()
-                ? Stream.of(buffers.group(1), buffers.group(2)).filter(Objects::nonNull).mapToInt(Integer::parseInt).sum()
+                ? Stream.of(buffers.group(1), buffers.group(2))
+                        .filter(Objects::nonNull)
+                        .mapToInt(Integer::parseInt)
+                        .sum()
                 : 0;
     }
 }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.ConfigurationException;
 import io.tidings.spi.IMessageReceiver;
+import io.tidings.testing.services.PgBouncer;
 import jakarta.persistence.Column;
 import jakarta.persistence.Table;
 import java.lang.reflect.Field;
@@ -18,18 +21,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.Test;
-
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
-import io.tidings.testing.services.PgBouncer;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SchemaTest extends OnPostgres {
-    private static final Pattern TABLE = Pattern.compile("create table (?:if not exists )?(\\w+) \\((.*?)\n\\);", Pattern.DOTALL);
+    private static final Pattern TABLE =
+            Pattern.compile("create table (?:if not exists )?(\\w+) \\((.*?)\n\\);", Pattern.DOTALL);
     private static final Pattern COLUMN = Pattern.compile("(?m)^ +(\\w+) +(\\w+)(?:\\((\\d+|max)\\))?(.*)$");
 
     /** The files are read as text, since no SQL Server is at hand to run its own. */
@@ -40,7 +40,8 @@ class SchemaTest extends OnPostgres {
         for (Class<?> entity : Entities.CLASSES) {
             Stream.of(entity.getDeclaredFields())
                     .filter(field -> !Modifier.isStatic(field.getModifiers()))
-                    .forEach(field -> mapped.add(describe(entity.getAnnotation(Table.class).name(), field)));
+                    .forEach(field -> mapped.add(
+                            describe(entity.getAnnotation(Table.class).name(), field)));
         }
 
         assertThat(columnsIn(scripts(product))).containsExactlyInAnyOrderElementsOf(mapped);
@@ -56,19 +57,23 @@ class SchemaTest extends OnPostgres {
             Entities.CLASSES.forEach(own::addAnnotatedClass);
 
             try (SessionFactory unit = own.buildSessionFactory()) {
-                List<TransportMessage> rows = unit.fromSession(
-                        session -> session.createQuery("from TransportMessage", TransportMessage.class).list());
-                assertThat(rows).singleElement().satisfies(row -> assertThat(row.body).asString(UTF_8).isEqualTo("m"));
+                List<TransportMessage> rows =
+                        unit.fromSession(session -> session.createQuery("from TransportMessage", TransportMessage.class)
+                                .list());
+                assertThat(rows)
+                        .singleElement()
+                        .satisfies(row -> assertThat(row.body).asString(UTF_8).isEqualTo("m"));
             }
         }
     }
 
     @Test
     void withoutAutomaticCreationAMissingSchemaNamesTheFileAndNothingIsMade() {
-        assertThatThrownBy(() -> node("tidings.sql.auto-create-schema=false"))
+        assertThatThrownBy(() -> node("sql.auto-create-schema=false"))
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContainingAll("V1__messaging.sql", "io/tidings/sql/schema/postgresql/");
-        assertThat(database.number("select count(*) from pg_class where relname like 'tidings%'")).isZero();
+        assertThat(database.number("select count(*) from pg_class where relname like 'tidings%'"))
+                .isZero();
     }
 
     @Test
@@ -79,10 +84,12 @@ class SchemaTest extends OnPostgres {
         config.setUsername(role);
         config.setPassword("test");
         try (HikariDataSource limited = new HikariDataSource(config)) {
-            assertThatThrownBy(() -> Node.on(limited)).hasMessageContainingAll("permission denied", "V1__messaging.sql");
+            assertThatThrownBy(() -> Node.on(limited))
+                    .hasMessageContainingAll("permission denied", "V1__messaging.sql");
 
             database.execute(scripts(Product.POSTGRESQL));
             database.execute("grant select, insert, update, delete on all tables in schema public to " + role
+                    + "; revoke insert, update, delete on tidings_schema_version from " + role
                     + "; grant usage on sequence tidings_id to " + role);
             try (Node node = Node.on(limited)) {
                 IMessageReceiver receiver = node.open(Node.QUEUE);
@@ -110,7 +117,8 @@ class SchemaTest extends OnPostgres {
         HikariDataSource bounced = closing(new HikariDataSource(config));
         Log log = closing(new Log());
 
-        List<Node> nodes = Node.atOnce(5, i -> () -> closing(Node.on(bounced, Node.QUICK_POLLING)).ensure(Node.QUEUE));
+        List<Node> nodes = Node.atOnce(
+                5, i -> () -> closing(Node.on(bounced, Node.QUICK_POLLING)).ensure(Node.QUEUE));
 
         assertThat(log.lines("up to date")).hasSameSizeAs(Schema.SCRIPTS);
         IMessageReceiver receiver = nodes.get(0).open(Node.QUEUE);
@@ -147,8 +155,11 @@ class SchemaTest extends OnPostgres {
     private static List<String> columnsIn(String script) {
         return TABLE.matcher(script)
                 .results()
-                .flatMap(table -> COLUMN.matcher(table.group(2)).results().map(column -> table.group(1) + "." + column.group(1)
-                        + " " + javaType(column.group(2), column.group(3)) + (column.group(4).contains("not null") ? " required" : "")))
+                .flatMap(table -> COLUMN.matcher(table.group(2))
+                        .results()
+                        .map(column -> table.group(1) + "." + column.group(1) + " "
+                                + javaType(column.group(2), column.group(3))
+                                + (column.group(4).contains("not null") ? " required" : "")))
                 .toList();
     }
 
@@ -159,7 +170,8 @@ class SchemaTest extends OnPostgres {
             case "smallint" -> "short";
             case "boolean", "bit" -> "boolean";
             case "bytea", "varbinary" -> "byte[]";
-            case "varchar", "nvarchar" -> "string(" + length + ")";
+            case "varchar", "nvarchar", "text" ->
+                "string(" + (length == null || length.equals("max") ? "" + Entities.UNBOUNDED : length) + ")";
             default -> sqlType;
         };
     }

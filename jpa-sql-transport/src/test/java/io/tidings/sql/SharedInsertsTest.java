@@ -1,5 +1,7 @@
 package io.tidings.sql;
 
+import static io.tidings.sql.Node.QUEUE;
+import static io.tidings.sql.Node.message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,9 +18,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-import static io.tidings.sql.Node.QUEUE;
-import static io.tidings.sql.Node.message;
-
 class SharedInsertsTest extends OnPostgres {
     private static final int SENDERS = 12;
 
@@ -29,16 +28,23 @@ class SharedInsertsTest extends OnPostgres {
         assertThat(sendBehindABlockedInsert()).isEmpty();
 
         assertThat(database.number("select count(*) from tidings_message")).isEqualTo(SENDERS + 1);
-        assertThat(database.number("select count(distinct xmin::text) from tidings_message")).isEqualTo(2);
+        assertThat(database.number("select count(distinct xmin::text) from tidings_message"))
+                .isEqualTo(2);
     }
 
     @Test
     void aRowThatTheDatabaseRefusesFailsItsOwnSenderAlone() throws Exception {
         database.execute("alter table tidings_message add constraint no_seven check (body <> 'm7')");
 
-        assertThat(sendBehindABlockedInsert()).containsOnlyKeys("m7").extractingByKey("m7").asString().contains("no_seven");
+        assertThat(sendBehindABlockedInsert())
+                .containsOnlyKeys("m7")
+                .extractingByKey("m7")
+                .asString()
+                .contains("no_seven");
 
-        assertThat(node.drain(node.open(QUEUE), SENDERS)).doesNotHaveDuplicates().doesNotContain("m7");
+        assertThat(node.drain(node.open(QUEUE), SENDERS))
+                .doesNotHaveDuplicates()
+                .doesNotContain("m7");
         assertThat(node.status(QUEUE).backlog()).isZero();
     }
 
@@ -48,7 +54,8 @@ class SharedInsertsTest extends OnPostgres {
         Address.Topic topic = new Address.Topic("events");
         node.ensure(topic.subscription("a"), topic.subscription("b"));
         List<OutgoingMessage> good = Node.many(10_500, i -> message("m" + i));
-        List<OutgoingMessage> spoilt = Stream.concat(good.stream(), Stream.of(message("bad"))).toList();
+        List<OutgoingMessage> spoilt =
+                Stream.concat(good.stream(), Stream.of(message("bad"))).toList();
 
         assertThatThrownBy(() -> node.transport.send(topic, spoilt)).isInstanceOf(MessagingException.class);
         node.transport.send(topic, good);
@@ -67,9 +74,14 @@ class SharedInsertsTest extends OnPostgres {
             blocker.setAutoCommit(false);
             statement.execute("lock table tidings_message in share mode");
             senders.add(sender("first", errors));
-            patiently().until(() -> database.number("select count(*) from pg_stat_activity where datname = current_database()"
-                    + " and wait_event_type = 'Lock' and query like 'insert%'") == 1);
-            List<Thread> followers = IntStream.range(0, SENDERS).mapToObj(i -> sender("m" + i, errors)).toList();
+            patiently()
+                    .until(() ->
+                            database.number("select count(*) from pg_stat_activity where datname = current_database()"
+                                            + " and wait_event_type = 'Lock' and query like 'insert%'")
+                                    == 1);
+            List<Thread> followers = IntStream.range(0, SENDERS)
+                    .mapToObj(i -> sender("m" + i, errors))
+                    .toList();
             patiently().until(() -> followers.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING));
             senders.addAll(followers);
         }

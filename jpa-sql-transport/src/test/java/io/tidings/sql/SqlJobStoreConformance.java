@@ -1,13 +1,12 @@
 package io.tidings.sql;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.conformance.JobStoreConformance;
 import io.tidings.conformance.PlainContext;
 import io.tidings.spi.ITransportProvider;
-import java.util.Map;
-
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import jakarta.persistence.spi.PersistenceProvider;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.TestInstance;
 
@@ -32,7 +31,8 @@ abstract class SqlJobStoreConformance extends JobStoreConformance {
 
     @Override
     protected Map<String, String> settings() {
-        return PlainContext.parse("sql.datasource=pool", "sql.dialect=" + dialect, "sql.lock-duration=2s", "sql.polling-interval=200ms");
+        return PlainContext.parse(
+                "sql.datasource=pool", "sql.dialect=" + dialect, "sql.lock-duration=2s", "sql.polling-interval=200ms");
     }
 
     @Override

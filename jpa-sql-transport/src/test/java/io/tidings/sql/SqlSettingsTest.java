@@ -18,20 +18,20 @@ class SqlSettingsTest {
 
     @Test
     void aPollingIntervalThatIsNotSetMakesRoomForTheOther() {
-        assertThat(read("tidings.sql.polling-interval=1m").maxPollingInterval()).hasMinutes(1);
-        assertThat(read("tidings.sql.max-polling-interval=200ms").pollingInterval()).hasMillis(200);
+        assertThat(read("sql.polling-interval=1m").maxPollingInterval()).hasMinutes(1);
+        assertThat(read("sql.max-polling-interval=200ms").pollingInterval()).hasMillis(200);
     }
 
     @Test
     void pollingIntervalsThatContradictEachOtherAreBothNamed() {
-        assertThatThrownBy(() -> read("tidings.sql.polling-interval=5s", "tidings.sql.max-polling-interval=2s"))
+        assertThatThrownBy(() -> read("sql.polling-interval=5s", "sql.max-polling-interval=2s"))
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContainingAll("tidings.sql.polling-interval", "tidings.sql.max-polling-interval");
     }
 
     @Test
     void theDialectIsReadInAnyCase() {
-        assertThat(read("tidings.sql.dialect= Portable ").dialect()).isEqualTo(SqlSettings.Dialect.PORTABLE);
+        assertThat(read("sql.dialect= Portable ").dialect()).isEqualTo(SqlSettings.Dialect.PORTABLE);
     }
 
     private static SqlSettings read(String... lines) {

@@ -1,8 +1,17 @@
 package io.tidings.sql;
 
+import static io.tidings.sql.Node.QUEUE;
+import static io.tidings.sql.Node.ids;
+import static io.tidings.sql.Node.keyed;
+import static io.tidings.sql.Node.look;
+import static io.tidings.sql.Node.message;
+import static io.tidings.sql.Node.take;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.agroal.api.AgroalDataSource;
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
@@ -10,6 +19,7 @@ import io.tidings.DestinationNotFoundException;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.OutgoingMessage;
+import jakarta.persistence.spi.PersistenceProvider;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,24 +37,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-
-import static io.tidings.sql.Node.QUEUE;
-import static io.tidings.sql.Node.ids;
-import static io.tidings.sql.Node.keyed;
-import static io.tidings.sql.Node.look;
-import static io.tidings.sql.Node.message;
-import static io.tidings.sql.Node.take;
-
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
-import io.agroal.api.AgroalDataSource;
-import jakarta.persistence.spi.PersistenceProvider;
-import jakarta.transaction.Transaction;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,7 +51,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class Transactions {
     private static final Duration HOUR = Duration.ofHours(1);
 
-    record Setup(String url, String user, String password, boolean autoCommit, PersistenceProvider jpa, String dialect, int orders) {}
+    record Setup(
+            String url,
+            String user,
+            String password,
+            boolean autoCommit,
+            PersistenceProvider jpa,
+            String dialect,
+            int orders) {}
 
     private final Setup setup;
     private AgroalDataSource pool;
@@ -92,7 +96,7 @@ abstract class Transactions {
     @Test
     void aSendIsDeliveredOnlyOnceItsTransactionHasCommitted() throws Exception {
         Jta.rollBack(() -> node.send(queue, message("rolled back"), keyed("rolled back too", "k")));
-        Transaction open = Jta.begin(() -> node.send(queue, message("committed")));
+        Jta.Open open = Jta.begin(() -> node.send(queue, message("committed")));
         assertThat(look(receiver)).isEmpty();
 
         open.commit();
@@ -117,7 +121,8 @@ abstract class Transactions {
     void schedulingCancellingAndDeduplicationIdsRollBackWithTheirTransaction() throws Exception {
         OutgoingMessage once = new OutgoingMessage(message("once").envelope(), Duration.ZERO, "id");
         List<String> tokens = new ArrayList<>();
-        Jta.IStep schedule = () -> tokens.add(node.transport.schedule(queue, keyed("later", "k"), Instant.now().plus(HOUR)));
+        Jta.IStep schedule = () -> tokens.add(node.transport.schedule(
+                queue, keyed("later", "k"), Instant.now().plus(HOUR)));
         Jta.rollBack(schedule);
         Jta.commit(schedule);
         Jta.rollBack(() -> assertThat(node.transport.cancel(tokens.get(1))).isTrue());
@@ -136,8 +141,8 @@ abstract class Transactions {
     @Test
     void openTransactionsCreateTheSameQueueWithoutWaitingForEachOther() throws Exception {
         Address.Queue fresh = newQueue();
-        Transaction first = Jta.begin(() -> node.send(fresh, message("first")));
-        Transaction second = Jta.begin(() -> node.send(fresh, message("second")));
+        Jta.Open first = Jta.begin(() -> node.send(fresh, message("first")));
+        Jta.Open second = Jta.begin(() -> node.send(fresh, message("second")));
         first.commit();
         second.commit();
 
@@ -146,13 +151,15 @@ abstract class Transactions {
         try (IMessageReceiver opened = node.transport.openReceiver(DestinationDeclaration.of(fresh))) {
             assertThat(ids(look(opened))).containsExactly("first", "second", "third");
         }
-        assertThat(node.transport.inspect(Set.of())).filteredOn(status -> status.source().equals(fresh)).hasSize(1);
+        assertThat(node.transport.inspect(Set.of()))
+                .filteredOn(status -> status.source().equals(fresh))
+                .hasSize(1);
     }
 
     @Test
     void withoutTopologyASendToAMissingQueueThrowsAndTheTransactionGoesOn() throws Exception {
         Address.Queue missing = newQueue();
-        try (Node strict = node(pool, "tidings.topology=none")) {
+        try (Node strict = node(pool, "topology=none")) {
             Jta.commit(() -> {
                 assertThatThrownBy(() -> strict.send(missing, message("lost")))
                         .isInstanceOf(DestinationNotFoundException.class)
@@ -167,7 +174,7 @@ abstract class Transactions {
     @Test
     void everyTransactionalCallWorksOnAPoolOfOne() throws Exception {
         try (AgroalDataSource single = pool(1);
-                Node alone = node(single, "tidings.sql.notifications=false")) {
+                Node alone = node(single, "sql.notifications=false")) {
             IMessageReceiver own = alone.open(queue);
             alone.send(queue, keyed("first", "k"));
             List<Delivery> held = take(own, 1);
@@ -189,13 +196,16 @@ abstract class Transactions {
     void thirtyTwoThreadsOnAPoolOfTenSendExactlyWhatTheyCommit() throws Exception {
         Jta.commit(() -> execute("create table orders (id varchar(20) primary key)"));
         AtomicInteger next = new AtomicInteger();
-        List<String> committed = IntStream.range(0, setup.orders()).filter(i -> i % 10 != 0).mapToObj(i -> "o" + i).toList();
+        List<String> committed = IntStream.range(0, setup.orders())
+                .filter(i -> i % 10 != 0)
+                .mapToObj(i -> "o" + i)
+                .toList();
         Future<List<String>> received = Node.inBackground(() -> node.drain(receiver, committed.size()));
 
         Node.atOnce(32, thread -> () -> {
             for (int i = next.getAndIncrement(); i < setup.orders(); i = next.getAndIncrement()) {
                 String id = "o" + i;
-                Transaction order = Jta.begin(() -> {
+                Jta.Open order = Jta.begin(() -> {
                     execute("insert into orders values ('" + id + "')");
                     node.send(queue, message(id));
                 });
@@ -208,7 +218,8 @@ abstract class Transactions {
             return true;
         });
 
-        assertThat(received.get().stream().sorted()).isEqualTo(committed.stream().sorted().toList());
+        assertThat(received.get().stream().sorted())
+                .isEqualTo(committed.stream().sorted().toList());
         assertThat(node.status(queue).backlog()).isZero();
         Jta.commit(() -> assertThat(execute("delete from orders")).isEqualTo(committed.size()));
     }
@@ -217,7 +228,8 @@ abstract class Transactions {
     @ValueSource(booleans = {true, false})
     void aSecondTransactionWaitsToLearnWhetherTheFirstHasHandledAMessage(boolean firstCommits) throws Exception {
         String id = "a foreign id \0 " + "x".repeat(5_000);
-        Transaction first = Jta.begin(() -> assertThat(node.transport.recordHandled(queue, id)).isTrue());
+        Jta.Open first = Jta.begin(
+                () -> assertThat(node.transport.recordHandled(queue, id)).isTrue());
         Future<Boolean> second = Node.inBackground(() -> {
             AtomicBoolean recorded = new AtomicBoolean();
             Jta.commit(() -> recorded.set(node.transport.recordHandled(queue, id)));
@@ -236,22 +248,27 @@ abstract class Transactions {
 
     @Test
     void theInboxIsKeptAndPrunedForEachServiceApart() throws Exception {
-        try (Node other = node(pool, "tidings.service=billing")) {
-            Jta.commit(() -> assertThat(node.transport.recordHandled(queue, "m")).isTrue());
-            Jta.commit(() -> assertThat(node.transport.recordHandled(newQueue(), "m")).isTrue());
-            Jta.commit(() -> assertThat(other.transport.recordHandled(queue, "m")).isTrue());
+        try (Node other = node(pool, "service=billing")) {
+            Jta.commit(
+                    () -> assertThat(node.transport.recordHandled(queue, "m")).isTrue());
+            Jta.commit(() ->
+                    assertThat(node.transport.recordHandled(newQueue(), "m")).isTrue());
+            Jta.commit(
+                    () -> assertThat(other.transport.recordHandled(queue, "m")).isTrue());
 
             node.transport.pruneInbox(HOUR);
             other.transport.pruneInbox(Duration.ZERO);
 
-            Jta.rollBack(() -> assertThat(node.transport.recordHandled(queue, "m")).isFalse());
-            Jta.rollBack(() -> assertThat(other.transport.recordHandled(queue, "m")).isTrue());
+            Jta.rollBack(
+                    () -> assertThat(node.transport.recordHandled(queue, "m")).isFalse());
+            Jta.rollBack(
+                    () -> assertThat(other.transport.recordHandled(queue, "m")).isTrue());
         }
     }
 
     @Test
     void anOlderMessageThatCommitsLateWaitsForTheOneThatHoldsItsKey() throws Exception {
-        Transaction slow = Jta.begin(() -> node.send(queue, keyed("older", "k")));
+        Jta.Open slow = Jta.begin(() -> node.send(queue, keyed("older", "k")));
         node.send(queue, keyed("newer", "k"));
         List<Delivery> held = take(receiver, 1);
         slow.commit();
@@ -266,7 +283,7 @@ abstract class Transactions {
     void aMessageSentWhileItsKeysLastMessageIsBeingCompletedIsNotStranded() throws Exception {
         node.send(queue, keyed("last", "k"));
         List<Delivery> held = take(receiver, 1);
-        Transaction completing = Jta.begin(() -> node.transport.complete(held));
+        Jta.Open completing = Jta.begin(() -> node.transport.complete(held));
         node.send(queue, keyed("next", "k"));
         assertThat(look(receiver)).isEmpty();
 
@@ -278,7 +295,7 @@ abstract class Transactions {
     @Test
     void aMessageThatCommitsAfterItsKeyHasEmptiedIsNotStranded() throws Exception {
         node.send(queue, keyed("last", "k"));
-        Transaction sending = Jta.begin(() -> node.send(queue, keyed("next", "k")));
+        Jta.Open sending = Jta.begin(() -> node.send(queue, keyed("next", "k")));
         assertThat(node.drain(receiver, 1)).containsExactly("last");
         assertThat(look(receiver)).isEmpty();
 
@@ -290,7 +307,7 @@ abstract class Transactions {
     @Test
     void aKeyedMessageWhoseCancellationRollsBackAfterItFellDueIsDelivered() throws Exception {
         String token = node.transport.schedule(queue, keyed("m", "k"), Instant.now());
-        Transaction cancelling = Jta.begin(() -> node.transport.cancel(token));
+        Jta.Open cancelling = Jta.begin(() -> node.transport.cancel(token));
         Future<List<Delivery>> received = Node.inBackground(() -> take(receiver, 1));
         assertThatThrownBy(() -> received.get(300, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
 

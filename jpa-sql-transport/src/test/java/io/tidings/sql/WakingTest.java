@@ -1,14 +1,22 @@
 package io.tidings.sql;
 
+import static io.tidings.sql.Node.NO_POLLING;
+import static io.tidings.sql.Node.QUEUE;
+import static io.tidings.sql.Node.ids;
+import static io.tidings.sql.Node.message;
+import static io.tidings.sql.Node.take;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.Address;
 import io.tidings.TransportUnavailableException;
 import io.tidings.conformance.PlainContext;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.IMessageReceiver;
+import io.tidings.testing.services.Database;
+import io.tidings.testing.services.Postgres;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,16 +27,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-
-import static io.tidings.sql.Node.NO_POLLING;
-import static io.tidings.sql.Node.QUEUE;
-import static io.tidings.sql.Node.ids;
-import static io.tidings.sql.Node.message;
-import static io.tidings.sql.Node.take;
-
-import com.zaxxer.hikari.HikariDataSource;
-import io.tidings.testing.services.Database;
-import io.tidings.testing.services.Postgres;
 
 /** How a waiting receiver learns of work, also after the database or a connection has failed. */
 class WakingTest extends OnPostgres {
@@ -41,12 +39,15 @@ class WakingTest extends OnPostgres {
 
         assertWoken(receiver, () -> sender.send(topic, message("m")));
         assertWoken(receiver, () -> sender.send(topic, Node.delayed(message("m"), Duration.ofMillis(300))));
-        assertWoken(receiver, () -> sender.transport.schedule(topic, message("m"), Instant.now().plusMillis(300)));
+        assertWoken(
+                receiver,
+                () -> sender.transport.schedule(
+                        topic, message("m"), Instant.now().plusMillis(300)));
     }
 
     @Test
     void withoutNotificationsPollingDelivers() throws Exception {
-        IMessageReceiver receiver = node("tidings.sql.notifications=false").open(QUEUE);
+        IMessageReceiver receiver = node("sql.notifications=false").open(QUEUE);
         Node sender = node();
 
         assertWoken(receiver, () -> sender.send(QUEUE, message("m")));
@@ -82,10 +83,14 @@ class WakingTest extends OnPostgres {
         Log log = closing(new Log());
 
         server.kill();
-        assertThatThrownBy(() -> sender.send(QUEUE, message("during"))).isInstanceOf(TransportUnavailableException.class);
+        assertThatThrownBy(() -> sender.send(QUEUE, message("during")))
+                .isInstanceOf(TransportUnavailableException.class);
         assertThatThrownBy(() -> Node.look(receiver)).isInstanceOf(TransportUnavailableException.class);
         assertThatThrownBy(consumer.transport::connect).isInstanceOf(TransportUnavailableException.class);
-        await("several failed attempts to listen").during(Duration.ofMillis(3_500)).atMost(Node.PATIENCE).until(() -> !log.lines("WARNING").isEmpty());
+        await("several failed attempts to listen")
+                .during(Duration.ofMillis(3_500))
+                .atMost(Node.PATIENCE)
+                .until(() -> !log.lines("WARNING").isEmpty());
         server.restart();
 
         assertThat(consumer.drain(receiver, 1)).containsExactly("before");
@@ -97,9 +102,13 @@ class WakingTest extends OnPostgres {
     @Test
     void fiftyIdleReceiversShareOnePollAndTwoConnections() throws Exception {
         Counted counted = new Counted(pool);
-        Node node = closing(Node.on(counted.dataSource(), "tidings.sql.max-polling-interval=500ms"));
-        List<IMessageReceiver> receivers = IntStream.range(0, 50).mapToObj(i -> node.open(new Address.Queue("q" + i))).toList();
-        List<Future<List<Delivery>>> waits = receivers.stream().map(receiver -> Node.inBackground(() -> take(receiver, 1))).toList();
+        Node node = closing(Node.on(counted.dataSource(), "sql.max-polling-interval=500ms"));
+        List<IMessageReceiver> receivers = IntStream.range(0, 50)
+                .mapToObj(i -> node.open(new Address.Queue("q" + i)))
+                .toList();
+        List<Future<List<Delivery>>> waits = receivers.stream()
+                .map(receiver -> Node.inBackground(() -> take(receiver, 1)))
+                .toList();
         patiently().until(() -> listeners(database).size() == 1);
 
         // The start, when each receiver looks for itself, is over once two seconds pass like this.
@@ -143,7 +152,8 @@ class WakingTest extends OnPostgres {
 
     /** Acts once the receiver has found nothing and gone to sleep, and expects message "m" before its wait is over. */
     private static void assertWoken(IMessageReceiver receiver, Runnable action) throws Exception {
-        Future<List<Delivery>> received = Node.inBackground(() -> receiver.receive(1, 1, Node.PATIENCE.multipliedBy(2)));
+        Future<List<Delivery>> received =
+                Node.inBackground(() -> receiver.receive(1, 1, Node.PATIENCE.multipliedBy(2)));
         assertThatThrownBy(() -> received.get(300, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
         action.run();
         // Sooner than the end of an earlier message's lease could wake it.
