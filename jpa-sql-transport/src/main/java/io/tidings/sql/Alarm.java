@@ -4,13 +4,19 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Keeps the earliest time that anyone has asked for, until one thread has slept up to it. Thread-safe. */
-final class Alarm {
+final class Alarm implements Runnable {
     /** Far enough for any wait, and near enough for {@link System#nanoTime} to compare. */
     private static final long FOREVER = Long.MAX_VALUE / 4;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition moved = lock.newCondition();
     private long ringsAt = System.nanoTime() + FOREVER;
+
+    /** Rings now. */
+    @Override
+    public void run() {
+        ringIn(0);
+    }
 
     void ringIn(long nanos) {
         long time = System.nanoTime() + Math.min(nanos, FOREVER);

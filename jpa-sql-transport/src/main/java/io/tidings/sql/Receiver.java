@@ -27,7 +27,6 @@ final class Receiver implements IMessageReceiver {
     private final Set<Receipt> held = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean woken = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final Runnable watcher = () -> alarm.ringIn(0);
     private long foundAt = System.nanoTime() - 2 * TRUST;
     private long returnedAt = System.nanoTime() - 2 * SAME_WAIT;
 
@@ -105,10 +104,6 @@ final class Receiver implements IMessageReceiver {
 
     Alarm alarm() {
         return alarm;
-    }
-
-    Runnable watcher() {
-        return watcher;
     }
 
     /** What {@link #close} gives back. */

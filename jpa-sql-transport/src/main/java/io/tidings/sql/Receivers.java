@@ -34,7 +34,7 @@ final class Receivers {
         registry.open(source);
         Receiver receiver = new Receiver(this, source);
         open.add(receiver);
-        signalsOf(receiver).forEach(id -> wakeups.watch(id, receiver.watcher()));
+        signalsOf(receiver).forEach(id -> wakeups.watch(id, receiver.alarm()));
         poller.watch(receiver.sourceId(), receiver.alarm());
         wakeups.listen();
         return receiver;
@@ -63,7 +63,7 @@ final class Receivers {
     void closed(Receiver receiver) {
         open.remove(receiver);
         poller.unwatch(receiver.alarm());
-        signalsOf(receiver).forEach(id -> wakeups.unwatch(id, receiver.watcher()));
+        signalsOf(receiver).forEach(id -> wakeups.unwatch(id, receiver.alarm()));
         if (!sourceIds().contains(receiver.sourceId())) {
             registry.leave(receiver.sourceId());
         }
