@@ -3,6 +3,7 @@ package io.tidings.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.tidings.MessagingSetup;
 import io.tidings.conformance.PlainContext;
@@ -13,9 +14,16 @@ import io.tidings.core.jobs.Jobs;
 import io.tidings.jobs.IJob;
 import io.tidings.jobs.Job;
 import io.tidings.jobs.JobOptions;
+import io.tidings.jobs.JobProgress;
 import io.tidings.jobs.JobQuery;
 import io.tidings.jobs.JobState;
 import io.tidings.jobs.JobStatus;
+import io.tidings.spi.IJobRuntimeStore;
+import io.tidings.spi.IMessageTransport;
+import io.tidings.spi.ISupportsJobs;
+import io.tidings.spi.JobClaim;
+import io.tidings.spi.JobOutcome;
+import io.tidings.spi.NewJob;
 import io.tidings.testing.services.ChildProcess;
 import io.tidings.testing.services.Database;
 import io.tidings.testing.services.Loopback;
@@ -133,6 +141,48 @@ class PostgresJobsTest {
                     .extracting(JobState::status)
                     .startsWith(JobStatus.SUCCEEDED, JobStatus.QUEUED);
         }
+    }
+
+    @Test
+    void statementsThatWerePlannedForOneRowReadFewWhenThereAreMany() {
+        HikariConfig oneConnection = Pools.config(database);
+        oneConnection.setMaximumPoolSize(1);
+        Map<String, String> settings =
+                PlainContext.parse("service=shop", "sql.datasource=pool", "sql.notifications=false");
+        try (HikariDataSource pool = new HikariDataSource(oneConnection);
+                IMessageTransport transport = new SqlTransportProvider()
+                        .create(new PlainContext(settings, Map.of("pool", pool, "jpa", new PersistenceProvider())))) {
+            transport.connect();
+            IJobRuntimeStore store = ((ISupportsJobs) transport).jobStore();
+            store.submit(newJobs(0, 1));
+            database.execute("alter table tidings_job set (autovacuum_enabled = false)");
+            database.execute("vacuum analyze tidings_job");
+            runOne(store);
+
+            store.submit(newJobs(1, 3_000));
+            runOne(store);
+        }
+
+        // A connection reports what it has read when it ends.
+        String statistics = " from pg_stat_user_tables where relname = 'tidings_job'";
+        await().atMost(PATIENCE).until(() -> database.number("select n_tup_upd" + statistics) == 6);
+        assertThat(database.number("select seq_tup_read + idx_tup_fetch" + statistics))
+                .isLessThan(100);
+    }
+
+    private static List<NewJob> newJobs(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(i -> new NewJob("job" + i, "work", "1", null, null, Duration.ZERO))
+                .toList();
+    }
+
+    private static void runOne(IJobRuntimeStore store) {
+        List<JobClaim> claims = store.claim("work", 1, 1);
+        assertThat(store.renew(claims)).isEmpty();
+        store.reclaim(Set.of("work"));
+        JobOutcome success =
+                new JobOutcome(claims.get(0), JobStatus.SUCCEEDED, Duration.ZERO, 0, false, JobProgress.NONE, null);
+        assertThat(store.settle(List.of(success))).isEmpty();
     }
 
     private static Messaging start(DataSource pool, JobDefinition.IInvocation work, String... settings) {

@@ -373,6 +373,8 @@ begin
 end $$;
 
 -- Ends claims with their outcomes. Like the function below, it returns the positions of the stale ones, from 1.
+-- Both join with 'any', which leaves a look-up for each id as the only plan. With '=', a plan that was made while the
+-- table was small reads the whole index instead.
 create or replace function tidings_settle_jobs(
     p_ids text[], p_leases bigint[], p_statuses text[], p_delays bigint[], p_failed_attempts integer[],
     p_isolated boolean[], p_progress integer[], p_messages text[], p_failures text[])
@@ -394,7 +396,7 @@ begin
             progress = o.progress, progress_message = o.message, failure = coalesce(o.failure, j.failure)
         from unnest(p_ids, p_leases, p_statuses, p_delays, p_failed_attempts, p_isolated, p_progress, p_messages, p_failures)
             with ordinality o(id, lease, status, delay, failed_attempts, isolated, progress, message, failure, n)
-        where j.id = o.id and j.lease = o.lease
+        where j.id = any(array[o.id]) and j.lease = o.lease
         returning o.n)
     select coalesce(array_agg(settled.n), '{}') into v_settled from settled;
     if cardinality(v_settled) < cardinality(p_ids) then
@@ -412,7 +414,7 @@ begin
     update tidings_job j set lease_until = tidings_now() + p_duration
     where j.id = any(array(
         select held.id from unnest(p_ids, p_leases) c(id, lease)
-        join tidings_job held on held.id = c.id and held.lease = c.lease
+        join tidings_job held on held.id = any(array[c.id]) and held.lease = c.lease
         for update of held skip locked));
     return query
         select c.n from unnest(p_ids, p_leases) with ordinality c(id, lease, n)
