@@ -5,19 +5,12 @@ import io.tidings.servers.app.handlers.Beans;
 import io.tidings.servers.app.handlers.JavaSeDataSource;
 import io.tidings.servers.container.Databases;
 import io.tidings.testing.services.Database;
-import jakarta.enterprise.event.Event;
-import jakarta.enterprise.event.Startup;
-import jakarta.inject.Inject;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 
 @Tag("weld")
 class EmbeddedWeldTest extends HandlerChecks {
-    @Inject
-    Event<Startup> startup;
-
     @Deployment
     static WebArchive war() {
         Database shop = Databases.SHOP;
@@ -25,11 +18,5 @@ class EmbeddedWeldTest extends HandlerChecks {
         return Wars.onSql("handlers", "tidings.sql.datasource=shop", url)
                 .deleteClass(ServerDataSource.class)
                 .addClasses(Beans.class, JavaSeDataSource.class);
-    }
-
-    /** Arquillian's adapter, unlike a server or Weld SE, never announces that the application has started. */
-    @BeforeEach
-    void start() {
-        startup.fire(new Startup());
     }
 }

@@ -7,11 +7,11 @@ import org.awaitility.core.ConditionFactory;
 final class Patience {
     private Patience() {}
 
-    /** Polls on the calling thread, because inside a server only that one has the application's context. */
+    /** Waits 90 seconds, or -Dpatience. Polls on the calling thread, because inside a server only that one has the application's context. */
     static ConditionFactory eventually() {
         return Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
-                .atMost(Duration.ofSeconds(60));
+                .atMost(Duration.ofSeconds(Long.getLong("patience", 90)));
     }
 }

@@ -34,7 +34,7 @@ class TwoApplicationsTest {
     void eachGetsTheOthersEventsAndOutlivesTheOther() throws Exception {
         deployer.deploy("south");
         try {
-            eventually().until(() -> Databases.SHOP.number("select count(*) from tidings_subscription where topic is not null") == 2);
+            eventually().untilAsserted(() -> assertThat(Databases.SHOP.column("select name from tidings_subscription")).contains("north.stock", "south.stock"));
             new Application("south").call(Stock.class, "restock", "rope");
             eventually().untilAsserted(() -> assertThat(effects("rope")).containsExactlyInAnyOrder("north", "south"));
         } finally {

@@ -87,7 +87,7 @@ class Lifecycle {
 
     /** For a deployment that failed after it had sent something. */
     @PreDestroy
-    void close() {
+    public void close() {
         ifDeployed(Messaging::close);
     }
 

@@ -5,6 +5,8 @@ import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * runs after those of the application, and is added even if web.xml turns the scan for annotations off.
  */
 public final class WebLifecycle implements ServletContainerInitializer {
+    private static final Logger LOG = System.getLogger(WebLifecycle.class.getName());
+
     @Override
     public void onStartup(@Nullable Set<Class<?>> classes, ServletContext context) {
         context.addListener(new Listener());
@@ -32,6 +36,17 @@ public final class WebLifecycle implements ServletContainerInitializer {
         public void contextDestroyed(ServletContextEvent event) {
             if (lifecycle != null) {
                 lifecycle.webStopped();
+            } else {
+                closeAfterFailedStart();
+            }
+        }
+
+        /** Payara shuts a failed application's class loader before it destroys the beans, so they cannot close. */
+        private static void closeAfterFailedStart() {
+            try {
+                CDI.current().select(Lifecycle.class).get().close();
+            } catch (RuntimeException e) {
+                LOG.log(Level.DEBUG, "CDI has stopped already, or never started.", e);
             }
         }
     }
