@@ -3,9 +3,11 @@ package io.tidings.sql;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A thread of the transport that sleeps until it is nudged or its time has come. It starts on first use. */
+/** A thread of the transport that sleeps until it is nudged or its time has come. */
 final class Background implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Background.class.getName());
     private static final long JOIN_MILLIS = 2_000;
@@ -30,10 +32,7 @@ final class Background implements AutoCloseable {
         }
         synchronized (this) {
             if (thread == null && !closed) {
-                Thread made = threads.newThread(() -> {
-                    Thread.currentThread().setName(name);
-                    loop.run();
-                });
+                Thread made = threads.newThread(this::keepRunning);
                 made.start();
                 thread = made;
             }
@@ -76,5 +75,19 @@ final class Background implements AutoCloseable {
         if (running.isAlive()) {
             LOG.log(Level.WARNING, "The thread {0} still waits for the database, and ends when that wait does.", name);
         }
+    }
+
+    /** Not even running out of memory for a moment may end the thread, or its node would stop hearing of work. */
+    private void keepRunning() {
+        Thread.currentThread().setName(name);
+        do {
+            try {
+                loop.run();
+            } catch (RuntimeException | Error e) {
+                LOG.log(Level.ERROR, "The thread " + name + " failed, and starts again in a second.", e);
+                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+                nudge(0);
+            }
+        } while (isOpen());
     }
 }

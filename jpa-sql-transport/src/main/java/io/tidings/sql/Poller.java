@@ -62,8 +62,9 @@ final class Poller implements AutoCloseable {
                     boolean known = failing || e instanceof TransportUnavailableException;
                     LOG.log(known ? Level.DEBUG : Level.WARNING, name + " failed, and is tried again.", e);
                     failing = true;
+                } finally {
+                    alarm.ringIn(next);
                 }
-                alarm.ringIn(next);
             }
             thread.nudge(alarm.remaining());
         }

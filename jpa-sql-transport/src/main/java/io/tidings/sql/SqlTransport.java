@@ -99,6 +99,7 @@ final class SqlTransport
     @Override
     public void connect() {
         database.connect();
+        wakeups.start();
         poller.start();
     }
 

@@ -56,6 +56,13 @@ final class Wakeups implements AutoCloseable {
         watchers.computeIfPresent(id, (key, all) -> all.remove(watcher) && all.isEmpty() ? null : all);
     }
 
+    /** Starts telling other nodes, once the database is connected. */
+    void start() {
+        if (notifies()) {
+            notifier.start();
+        }
+    }
+
     /** Starts hearing other nodes, which keeps one connection from now on. */
     void listen() {
         if (notifies()) {
@@ -66,9 +73,6 @@ final class Wakeups implements AutoCloseable {
     /** Wakes the watchers of an id once the calling thread's work is committed. Never blocks, and uses no connection. */
     void signal(long id) {
         boolean notifies = notifies();
-        if (notifies) {
-            notifier.start(); // not after the commit, where a container may refuse to make a thread
-        }
         database.afterCommit(() -> {
             wake(id);
             if (notifies && unsent.add(id)) {

@@ -1,7 +1,5 @@
 package io.tidings.sql;
 
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import javax.sql.DataSource;
 
@@ -19,13 +17,13 @@ final class Counted {
     }
 
     DataSource dataSource() {
-        return proxy(DataSource.class, (source, method, arguments) -> {
+        return Proxies.of(DataSource.class, (source, method, arguments) -> {
             if (!method.getName().equals("getConnection")) {
                 return method.invoke(pool, arguments);
             }
             Connection connection = pool.getConnection();
             count(1);
-            return proxy(Connection.class, (lent, call, values) -> {
+            return Proxies.of(Connection.class, (lent, call, values) -> {
                 if (call.getName().equals("close")) {
                     count(-1);
                 }
@@ -45,9 +43,5 @@ final class Counted {
         open += change;
         loans += Math.max(0, change);
         mostAtOnce = Math.max(mostAtOnce, open);
-    }
-
-    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(Proxy.newProxyInstance(Counted.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 }

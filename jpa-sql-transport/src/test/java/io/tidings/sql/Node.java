@@ -36,7 +36,7 @@ final class Node implements AutoCloseable {
     static final Address.Queue QUEUE = new Address.Queue("orders");
 
     /** With these, only a notification or a known due time can wake a receiver within a test's patience. */
-    static final String[] NO_POLLING = {"sql.polling-interval=1h"};
+    static final String[] NO_POLLING = {"sql.polling-interval=1h", "sql.lock-duration=1h"};
 
     static final String[] QUICK_POLLING = {"sql.polling-interval=50ms", "sql.max-polling-interval=200ms"};
 

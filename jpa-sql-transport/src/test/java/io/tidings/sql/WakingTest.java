@@ -156,7 +156,7 @@ class WakingTest extends OnPostgres {
                 Node.inBackground(() -> receiver.receive(1, 1, Node.PATIENCE.multipliedBy(2)));
         assertThatThrownBy(() -> received.get(300, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
         action.run();
-        // Sooner than the end of an earlier message's lease could wake it.
-        assertThat(ids(received.get(25, TimeUnit.SECONDS))).containsExactly("m");
+        assertThat(ids(received.get(Node.PATIENCE.toSeconds(), TimeUnit.SECONDS)))
+                .containsExactly("m");
     }
 }
