@@ -9,9 +9,11 @@ import java.util.Locale;
 enum Product {
     POSTGRESQL(
             "select tidings_now()", "select nextval('tidings_id') from generate_series(1, ?)", "select txid_current()"),
+    /** Its {@code current_timestamp} stands still during a transaction, which would end delays early. */
     H2(
             "select datediff(microsecond, timestamp with time zone '1970-01-01 00:00:00+00',"
-                    + " current_timestamp at time zone 'UTC')",
+                    + " executing_statement_start at time zone 'UTC')"
+                    + " from information_schema.sessions where session_id = session_id()",
             "select next value for tidings_id from system_range(1, ?)",
             "select transaction_id()"),
     SQLSERVER(

@@ -39,6 +39,15 @@ final class Receiver implements IMessageReceiver {
             throw new IllegalArgumentException(
                     "The delivery from " + delivery.source() + " is not the SQL transport's.");
         }
+
+        /** Makes closing the receiver give the message back. */
+        void hold() {
+            receiver.held.add(receipt);
+        }
+
+        void letGo() {
+            receiver.held.remove(receipt);
+        }
     }
 
     Receiver(Receivers node, Address.Source source) {
@@ -104,11 +113,6 @@ final class Receiver implements IMessageReceiver {
 
     Alarm alarm() {
         return alarm;
-    }
-
-    /** What {@link #close} gives back. */
-    Set<Receipt> held() {
-        return held;
     }
 
     /** Looks again from a time at which a row has just become claimable. */

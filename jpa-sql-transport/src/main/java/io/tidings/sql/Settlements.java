@@ -66,9 +66,12 @@ final class Settlements {
     }
 
     List<Delivery> renew(List<Delivery> deliveries) {
-        return deliveries.isEmpty()
-                ? List.of()
-                : select(deliveries, database.run(session -> dialect.get().renew(session, receipts(deliveries))));
+        if (deliveries.isEmpty()) {
+            return List.of();
+        }
+        List<Delivery> stale = select(deliveries, database.run(session -> dialect.get().renew(session, receipts(deliveries))));
+        stale.stream().map(Receiver.Handle::of).forEach(Receiver.Handle::letGo);
+        return stale;
     }
 
     /** {@code leavesWork} says whether settling a receipt makes a row claimable at the place where its message was. */
@@ -80,10 +83,10 @@ final class Settlements {
                 deliveries.stream().map(Receiver.Handle::of).toList();
         BitSet stale = database.run(settlement);
         // Also before a commit: a receiver that closes meanwhile must not wait for the transaction's locks.
-        handles.forEach(handle -> handle.receiver().held().remove(handle.receipt()));
-        context.transaction()
-                .ifPresent(transaction -> transaction.afterRollback(
-                        () -> handles.forEach(handle -> handle.receiver().held().add(handle.receipt()))));
+        handles.forEach(Receiver.Handle::letGo);
+        context.transaction().ifPresent(transaction -> transaction.afterRollback(() -> IntStream.range(0, handles.size())
+                .filter(i -> !stale.get(i))
+                .forEach(i -> handles.get(i).hold())));
 
         Map<Receiver, Long> earliest = new HashMap<>();
         for (Receiver.Handle handle : handles) {

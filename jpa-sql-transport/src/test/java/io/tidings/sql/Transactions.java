@@ -9,6 +9,8 @@ import static io.tidings.sql.Node.take;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import static org.awaitility.Awaitility.await;
+import java.util.concurrent.atomic.AtomicReference;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.agroal.api.AgroalDataSource;
@@ -102,6 +104,23 @@ abstract class Transactions {
         open.commit();
 
         assertThat(ids(look(receiver))).containsExactly("committed");
+    }
+
+    @Test
+    void aDelayCountsFromItsSendHoweverOldTheTransactionIs() throws Exception {
+        Duration delay = Duration.ofMillis(500);
+        AtomicReference<Instant> sentAt = new AtomicReference<>();
+        Jta.commit(() -> {
+            node.send(newQueue(), message("first"));
+            Instant begun = Instant.now();
+            await().until(() -> Instant.now().isAfter(begun.plus(delay)));
+            sentAt.set(Instant.now());
+            node.send(queue, Node.delayed(message("delayed"), delay));
+        });
+
+        take(receiver, 1);
+
+        assertThat(Instant.now()).isAfter(sentAt.get().plus(delay));
     }
 
     @Test
