@@ -14,6 +14,7 @@ import io.tidings.core.host.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +87,12 @@ public final class Connector {
     /** Begins connecting in the background, unless that is under way or done. */
     public void start() {
         if (state.get() == State.DOWN && inBackground.compareAndSet(false, true)) {
-            threads.execute(this::keepTrying);
+            try {
+                threads.execute(this::keepTrying);
+            } catch (RejectedExecutionException e) {
+                inBackground.set(false); // or no later outage would start it again
+                throw e;
+            }
         }
     }
 

@@ -30,7 +30,13 @@ public final class Threads implements Executor {
 
     /** Makes a thread that whoever asks must end. */
     public Thread newThread(Runnable task) {
-        Thread thread = host.threads().newThread(task);
+        Thread thread;
+        try {
+            thread = host.threads().newThread(task);
+        } catch (IllegalStateException e) {
+            // This is how a ManagedThreadFactory says that it has been stopped.
+            throw new RejectedExecutionException("The container gives no more threads.", e);
+        }
         if (thread == null) {
             throw new RejectedExecutionException("The container gives no more threads.");
         }
@@ -57,7 +63,11 @@ public final class Threads implements Executor {
         };
         Runnable tick = () -> {
             if (running.compareAndSet(false, true)) {
-                pool.execute(once);
+                try {
+                    pool.execute(once);
+                } catch (RejectedExecutionException e) {
+                    running.set(false); // a throw would cancel every later run
+                }
             }
         };
         return timer.scheduleAtFixedRate(tick, period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);

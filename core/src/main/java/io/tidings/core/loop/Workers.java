@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -85,7 +84,8 @@ final class Workers {
         try {
             executor.execute(this::run);
             refused = false;
-        } catch (RejectedExecutionException e) {
+        } catch (RuntimeException e) { // a managed executor that is not running throws IllegalStateException
+
             LOG.log(
                     refused ? Level.DEBUG : Level.WARNING,
                     "The executor refused a handler. Its messages wait. " + SafeText.describe(e));

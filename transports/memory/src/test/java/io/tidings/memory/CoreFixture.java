@@ -31,9 +31,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.IntStream;
 import org.awaitility.core.ThrowingRunnable;
@@ -55,6 +57,8 @@ abstract class CoreFixture {
     AlteredMemory transport = new AlteredMemory();
     Clock clock = Clock.systemUTC();
     IMessageObserver observer = IMessageObserver.NONE;
+    Optional<Executor> handlerExecutor = Optional.empty();
+    volatile boolean threadFactoryStopped;
     final List<HandlerMethod> methods = new ArrayList<>();
     final Map<String, Object> beans = new HashMap<>(Map.of("broker", new MemoryBroker()));
 
@@ -169,8 +173,16 @@ abstract class CoreFixture {
         }
 
         @Override
+        public Optional<Executor> handlerExecutor() {
+            return handlerExecutor;
+        }
+
+        @Override
         public ThreadFactory threads() {
             return work -> {
+                if (threadFactoryStopped) {
+                    throw new IllegalStateException("stopped");
+                }
                 Thread thread = super.threads().newThread(work);
                 threads.add(thread);
                 return thread;
