@@ -97,7 +97,9 @@ public final class ReceiveLoop {
                             + " were not done within tidings.shutdown-timeout. They go back, and their handlers are interrupted.");
         }
         List<Lease> unfinished = holdings.snapshot();
-        holdings.close(Deadline.after(LAST_SETTLEMENTS));
+        // Loops that share a deadline share the time after it, or a broker that hangs would cost it once for each.
+        Deadline last = new Deadline(deadline.nanoTime() + LAST_SETTLEMENTS.toNanos());
+        holdings.close(deadline.hasPassed() ? last : Deadline.after(LAST_SETTLEMENTS));
         workers.interrupt();
         unfinished.forEach(lease -> lease.intake.close());
     }

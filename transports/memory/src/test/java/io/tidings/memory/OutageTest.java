@@ -10,7 +10,9 @@ import io.tidings.MessagingException;
 import io.tidings.TransportUnavailableException;
 import io.tidings.conformance.Recording;
 import io.tidings.core.Messaging;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -96,6 +98,24 @@ class OutageTest extends CoreFixture {
         eventually(() -> assertThat(backlog(node)).isZero());
         assertThat(handler.ids()).containsExactly(id);
         assertThat(status(node).state()).isEqualTo(ConsumerStatus.State.RUNNING);
+    }
+
+    @Test
+    void aBrokerThatHangsDelaysTheShutdownOnceAndNotForEachSource() {
+        CountDownLatch settling = new CountDownLatch(20);
+        transport.replace("complete", (real, arguments) -> {
+            settling.countDown();
+            new CountDownLatch(1).await();
+            return List.of();
+        });
+        Messaging node = node("shutdown-timeout=0");
+        for (int i = 0; i < 20; i++) {
+            consume(node, Order.class, CONSUME.withSource("q" + i), message -> {});
+            node.queue().enqueue(new Order("1"), SEND.withDestination("q" + i));
+        }
+        eventually(() -> assertThat(settling.getCount()).isZero());
+
+        assertThat(inBackground(node::close)).succeedsWithin(PATIENCE);
     }
 
     @Test
