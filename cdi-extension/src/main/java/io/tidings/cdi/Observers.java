@@ -97,7 +97,8 @@ final class Observers implements IMessageObserver {
         for (T listener : listeners) {
             try {
                 news.accept(listener);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) { // such as a telemetry library that lacks a class
+
                 LOG.log(Level.WARNING, "A message observer failed. The message is not affected.", e);
             }
         }

@@ -14,6 +14,7 @@ import io.opentelemetry.sdk.metrics.data.HistogramPointData;
 import io.opentelemetry.sdk.metrics.data.LongPointData;
 import io.opentelemetry.sdk.metrics.data.PointData;
 import io.opentelemetry.sdk.trace.data.SpanData;
+import io.tidings.IMessageAdmin;
 import io.tidings.IQueue;
 import io.tidings.IReceivedMessage;
 import io.tidings.Incoming;
@@ -22,6 +23,8 @@ import io.tidings.cdi.Application;
 import io.tidings.cdi.Journal;
 import io.tidings.cdi.Order;
 import io.tidings.core.host.IMessageObserver;
+import io.tidings.spi.Delivery;
+import io.tidings.spi.Envelope;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
@@ -162,6 +165,11 @@ class TelemetryTest {
         public IObservation handling(IReceivedMessage<?> message, String handler) {
             throw new IllegalStateException("broken");
         }
+
+        @Override
+        public void settled(Delivery delivery, Result result, Envelope envelope) {
+            throw new NoClassDefFoundError("broken");
+        }
     }
 
     @Test
@@ -169,6 +177,9 @@ class TelemetryTest {
         application.start(Billing.class, Broken.class).pubSub().publish(new Order("1"));
 
         assertThat(application.awaitEntries(1)).containsExactly("no trace");
+        Application.eventually(
+                application.get(IMessageAdmin.class)::consumers,
+                all -> all.stream().anyMatch(consumer -> consumer.completed() == 1));
     }
 
     private RecordedTelemetry recorded() {
