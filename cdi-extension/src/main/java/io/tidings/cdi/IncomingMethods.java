@@ -4,10 +4,14 @@ import io.tidings.ConfigurationException;
 import io.tidings.IReceivedMessage;
 import io.tidings.Incoming;
 import io.tidings.core.dispatch.HandlerMethod;
+import io.tidings.core.routing.TypeHierarchy;
 import jakarta.enterprise.inject.spi.Annotated;
 import jakarta.enterprise.inject.spi.AnnotatedMethod;
 import jakarta.enterprise.inject.spi.AnnotatedParameter;
 import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.enterprise.inject.spi.Decorator;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
@@ -25,7 +29,13 @@ final class IncomingMethods {
         this.hasTransactions = hasTransactions;
     }
 
-    static boolean isMarked(AnnotatedMethod<?> method) {
+    /** A bean with {@link Incoming} in an interface alone counts too, so that the mistake is reported. */
+    static boolean areIn(DiscoveredBean found) {
+        return found.type().getMethods().stream().anyMatch(IncomingMethods::isMarked)
+                || !markedInInterfaces(found).isEmpty();
+    }
+
+    private static boolean isMarked(AnnotatedMethod<?> method) {
         return !marks(method).isEmpty();
     }
 
@@ -34,6 +44,7 @@ final class IncomingMethods {
         List<HandlerMethod> handlers = new ArrayList<>();
         List<String> mistakes = new ArrayList<>();
         for (DiscoveredBean owner : owners) {
+            mistakes.addAll(markedOnlyInInterfaces(owner));
             for (AnnotatedMethod<?> method : owner.methods(IncomingMethods::isMarked)) {
                 try {
                     handlers.add(handler(new BeanMethod(owner, method)));
@@ -46,6 +57,36 @@ final class IncomingMethods {
             throw new ConfigurationException(String.join("\n", mistakes));
         }
         return handlers;
+    }
+
+    /** An implementation inherits no annotation from an abstract interface method, so it would silently get no message. */
+    private static List<String> markedOnlyInInterfaces(DiscoveredBean owner) {
+        List<Method> handlers = owner.methods(IncomingMethods::isMarked).stream()
+                .map(AnnotatedMethod::getJavaMember)
+                .toList();
+        return markedInInterfaces(owner).stream()
+                .filter(declared -> handlers.stream()
+                        .noneMatch(handler -> handler.getName().equals(declared.getName())
+                                && owner.parameterClasses(handler).equals(owner.parameterClasses(declared))))
+                .map(declared ->
+                        owner.beanClass().getName() + "." + declared.getName() + " has @Incoming only in the interface "
+                                + declared.getDeclaringClass().getName()
+                                + ", where it has no effect. Put it on the bean's own method.")
+                .toList();
+    }
+
+    private static List<Method> markedInInterfaces(DiscoveredBean owner) {
+        if (owner.bean() instanceof Decorator) {
+            return List.of();
+        }
+        return TypeHierarchy.selfAndSupertypes(owner.beanClass()).stream()
+                .filter(Class::isInterface)
+                .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+                .filter(method -> Modifier.isAbstract(method.getModifiers()))
+                .filter(method -> method.isAnnotationPresent(Incoming.class)
+                        || Stream.of(method.getParameters())
+                                .anyMatch(parameter -> parameter.isAnnotationPresent(Incoming.class)))
+                .toList();
     }
 
     private HandlerMethod handler(BeanMethod method) {

@@ -55,7 +55,7 @@ public class TidingsExtension implements Extension {
         }
         if (found.beanClass() == Lifecycle.class) {
             lifecycle = found.bean();
-        } else if (found.type().getMethods().stream().anyMatch(IncomingMethods::isMarked)) {
+        } else if (IncomingMethods.areIn(found)) {
             handlerBeans.add(found);
         }
     }

@@ -72,6 +72,29 @@ class DeploymentErrorTest {
                         "Basket.handle(Order) is in a @SessionScoped bean");
     }
 
+    interface IOrders {
+        void take(@Incoming Order order);
+    }
+
+    @ApplicationScoped
+    static class Unmarked implements IOrders {
+        @Override
+        public void take(Order order) {}
+    }
+
+    @ApplicationScoped
+    static class Marked implements IOrders {
+        @Override
+        public void take(@Incoming Order order) {}
+    }
+
+    @Test
+    void incomingInAnInterfaceAloneFailsTheDeployment() {
+        assertThatThrownBy(() -> application.start(Unmarked.class, Marked.class))
+                .hasMessageContaining("$Unmarked.take has @Incoming only in the interface")
+                .hasMessageNotContaining("$Marked");
+    }
+
     @ApplicationScoped
     static class Unrouted {
         void handle(@Incoming Runnable anything) {}
