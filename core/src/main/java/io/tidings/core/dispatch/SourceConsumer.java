@@ -53,7 +53,8 @@ final class SourceConsumer implements IProcessor {
 
     @Override
     public void process(Lease lease) {
-        dispatcher.dispatch(lease, table, ignoreOthers);
+        boolean skipsOthers = ignoreOthers; // read before the table, as it is written after it
+        dispatcher.dispatch(lease, table, skipsOthers);
     }
 
     @Override
