@@ -1,18 +1,42 @@
 package io.tidings.cdi;
 
+import io.tidings.DestinationDeclaration;
 import io.tidings.memory.MemoryProvider;
 import io.tidings.spi.IMessageTransport;
+import io.tidings.spi.ISupportsDeduplication;
+import io.tidings.spi.ISupportsDelayedDelivery;
+import io.tidings.spi.ISupportsScheduling;
 import io.tidings.spi.ISupportsTransactions;
 import io.tidings.spi.ITransportContext;
 import io.tidings.spi.ITransportProvider;
+import jakarta.inject.Singleton;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** The transport "broker": the memory transport without transactions, so that it needs an outbox and an inbox. */
+/** The transport "broker": the memory transport without transactions, schedules, long delays and deduplication, so that it needs the store. */
 public final class BrokerProvider implements ITransportProvider {
+    static final Duration LONGEST_RETRY = Duration.ofMillis(500);
+
+    private static final Set<Class<?>> HIDDEN = Set.of(
+            ISupportsTransactions.class,
+            ISupportsScheduling.class,
+            ISupportsDelayedDelivery.class,
+            ISupportsDeduplication.class);
+
+    /** Add this bean to see what the broker is asked to create. */
+    @Singleton
+    static class Created {
+        final List<DestinationDeclaration> all = new CopyOnWriteArrayList<>();
+    }
+
     @Override
     public String name() {
         return "broker";
@@ -20,23 +44,42 @@ public final class BrokerProvider implements ITransportProvider {
 
     @Override
     public Set<String> settingKeys() {
-        return Set.of();
+        return Set.of("broker.durable");
     }
 
     @Override
     public IMessageTransport create(ITransportContext context) {
-        return withoutTransactions(
-                new MemoryProvider().create(withoutTransactions(context, ITransportContext.class)),
-                IMessageTransport.class);
+        ITransportContext outsideTransactions = altered(
+                context, ITransportContext.class, Map.of("transaction", Optional.empty()), (method, arguments) -> {});
+        Map<String, Object> answers = Map.of(
+                "isDurable",
+                context.settings().flag("broker.durable").orElse(false),
+                "maxRedeliveryDelay",
+                LONGEST_RETRY);
+        return altered(
+                new MemoryProvider().create(outsideTransactions),
+                IMessageTransport.class,
+                answers,
+                (method, arguments) -> {
+                    if (method.equals("ensure")) {
+                        context.bean(Created.class)
+                                .ifPresent(created -> ((List<?>) arguments[0])
+                                        .forEach(one -> created.all.add((DestinationDeclaration) one)));
+                    }
+                });
     }
 
-    private static <T> T withoutTransactions(T target, Class<T> type) {
+    private static <T> T altered(
+            T target, Class<T> type, Map<String, Object> answers, BiConsumer<String, Object[]> watcher) {
         Class<?>[] interfaces = Stream.of(target.getClass().getInterfaces())
-                .filter(capability -> capability != ISupportsTransactions.class)
+                .filter(capability -> !HIDDEN.contains(capability))
                 .toArray(Class<?>[]::new);
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), interfaces, (proxy, method, arguments) -> {
+            watcher.accept(method.getName(), arguments);
             try {
-                return method.getName().equals("transaction") ? Optional.empty() : method.invoke(target, arguments);
+                return answers.containsKey(method.getName())
+                        ? answers.get(method.getName())
+                        : method.invoke(target, arguments);
             } catch (InvocationTargetException e) {
                 throw e.getCause();
             }

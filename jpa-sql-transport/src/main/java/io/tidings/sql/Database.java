@@ -17,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Database implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Database.class.getName());
     private static final int MAX_TRIES = 12;
+    private static final Pattern IN_MEMORY = Pattern.compile("jdbc:h2:(.*/)?(mem|(nioMem|mem)(FS|LZF)):");
 
     private final ITransportContext context;
     private final SqlSettings settings;
@@ -36,6 +38,7 @@ final class Database implements AutoCloseable {
     private volatile @Nullable DataSource dataSource;
     private volatile @Nullable Product product;
     private volatile boolean provedToJoin;
+    private volatile boolean inMemory;
 
     Database(ITransportContext context, SqlSettings settings) {
         this.context = context;
@@ -50,6 +53,9 @@ final class Database implements AutoCloseable {
         }
         try (Loan loan = borrow()) {
             product = Product.of(loan.connection());
+            inMemory = IN_MEMORY
+                    .matcher(String.valueOf(loan.connection().getMetaData().getURL()))
+                    .lookingAt();
             if (entities.get() == null) {
                 LentDataSource.lend(loan.connection());
                 entities.set(Entities.start(context, LentDataSource.create()));
@@ -60,6 +66,11 @@ final class Database implements AutoCloseable {
             LentDataSource.takeBack();
         }
         new Schema(this, settings).ensure();
+    }
+
+    /** Known only once connected. */
+    boolean isInMemory() {
+        return inMemory;
     }
 
     Product product() {

@@ -104,6 +104,11 @@ final class SqlTransport
     }
 
     @Override
+    public boolean isDurable() {
+        return !database.isInMemory();
+    }
+
+    @Override
     public long maxMessageSize(Address destination) {
         return MAX_MESSAGE_SIZE;
     }

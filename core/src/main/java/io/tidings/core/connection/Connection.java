@@ -11,6 +11,7 @@ import io.tidings.spi.ISupportsTransactions;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A transport, and the way to call it: through outages, and inside or outside the caller's transaction. */
@@ -23,12 +24,18 @@ public final class Connection implements AutoCloseable {
     private final Environment environment;
     private final Connector connector;
 
-    Connection(String name, IMessageTransport transport, Destinations destinations, Environment environment) {
+    /** @param check runs after each connect, and throws if the transport must not be used */
+    Connection(
+            String name,
+            IMessageTransport transport,
+            Destinations destinations,
+            Environment environment,
+            Consumer<IMessageTransport> check) {
         this.name = name;
         this.transport = transport;
         this.destinations = destinations;
         this.environment = environment;
-        this.connector = new Connector(name, this::connect, environment);
+        this.connector = new Connector(name, () -> connect(check), environment);
     }
 
     private Connection(Connection shared, IMessageTransport view) {
@@ -141,10 +148,11 @@ public final class Connection implements AutoCloseable {
         transport.close();
     }
 
-    private void connect() {
+    private void connect(Consumer<IMessageTransport> check) {
         try {
             outsideTransaction(() -> {
                 transport.connect();
+                check.accept(transport);
                 destinations.restore();
                 return true;
             });

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The transports that the application has on its class path. */
@@ -33,7 +34,8 @@ public final class Providers {
         String name = settings.required("transport", "one of " + String.join(", ", byName.keySet()))
                 .toLowerCase(Locale.ROOT);
         ITransportProvider provider = find(name, "tidings.transport is '" + name + "'");
-        return connection(provider, name + " transport", environment, settings, TopologyMode.of(settings));
+        return connection(
+                provider, name + " transport", environment, settings, TopologyMode.of(settings), connected -> {});
     }
 
     /** Makes the SQL store, if one is configured. It is the transport itself when that is SQL on the same datasource. */
@@ -49,7 +51,12 @@ public final class Providers {
             ITransportProvider sql = find("sql", "The datasource '" + dataSource + "' is configured as the store");
             // The store's queues are the core's own, so tidings.topology has no say in them.
             return connection(
-                    sql, "SQL store", environment, settings.with("sql.datasource", dataSource), TopologyMode.ENSURE);
+                    sql,
+                    "SQL store",
+                    environment,
+                    settings.with("sql.datasource", dataSource),
+                    TopologyMode.ENSURE,
+                    store -> checkPairing(store, dataSource, transport));
         });
     }
 
@@ -72,13 +79,22 @@ public final class Providers {
                         : need + ". Set it to one of " + String.join(", ", byName.keySet()) + ".");
     }
 
+    private static void checkPairing(IMessageTransport store, String dataSource, Connection transport) {
+        if (!store.isDurable() && transport.transport().isDurable()) {
+            throw new ConfigurationException("The store's datasource '" + dataSource
+                    + "' is a database in memory, so a restart would lose what waits in it for the " + transport.name()
+                    + ". Set tidings.store.datasource to a database that is kept on disk.");
+        }
+    }
+
     private static Connection connection(
             ITransportProvider provider,
             String name,
             Environment environment,
             Settings settings,
-            TopologyMode topology) {
+            TopologyMode topology,
+            Consumer<IMessageTransport> check) {
         IMessageTransport transport = provider.create(new TransportContext(environment, settings, topology));
-        return new Connection(name, transport, new Destinations(transport, topology), environment);
+        return new Connection(name, transport, new Destinations(transport, topology), environment, check);
     }
 }

@@ -142,20 +142,22 @@ public final class Dispatcher {
             } else {
                 attempt.outcome = verdicts.failed(message.attempts(), maxAttempts(message.handler()), failure);
             }
-            finish(message, attempt.outcome);
+            finish(attempt);
             return;
         }
         observation.end(null);
-        finish(message, attempt.outcome);
+        finish(attempt);
     }
 
-    private void finish(ReceivedMessage<?> message, @Nullable Outcome outcome) {
+    private void finish(Attempt attempt) {
+        ReceivedMessage<?> message = attempt.message;
+        Outcome outcome = attempt.outcome;
         if (outcome == null) {
             message.lease().detach();
         } else if (settle(message.lease(), outcome)
                 && outcome.result() == Result.COMPLETED
                 && message.isUnansweredRequest()
-                && !message.handler().transactional()) {
+                && attempt.invoked) {
             requests.refuse(message.envelope(), message.handler().name() + " returned no answer");
         }
     }
@@ -185,6 +187,9 @@ public final class Dispatcher {
         @Nullable
         Outcome outcome;
 
+        /** False for a duplicate that the inbox has caught, whose answer is the first delivery's to give. */
+        boolean invoked;
+
         Attempt(ReceivedMessage<?> message) {
             this.message = message;
         }
@@ -201,6 +206,7 @@ public final class Dispatcher {
         }
 
         private void invoke() throws Exception {
+            invoked = true;
             Correlation.inherit(message.envelope(), () -> {
                 Object answer = message.handler().invocation().invoke(message);
                 if (answer != null) {

@@ -119,11 +119,9 @@ public final class Verdicts {
         if (delay.compareTo(longestDelay(source)) <= 0) {
             return new Outcome.Redeliver(next, delay, Result.RETRIED);
         }
-        Outbox store = outbox;
+        Outbox store = outboxFor(attempts.delivery());
         if (store == null) {
-            throw connection.unsupported(
-                    "a redelivery delay of " + delay,
-                    "Set tidings.store.datasource, and the SQL store does it instead.");
+            throw connection.unsupported("a redelivery delay of " + delay, remedyForLongDelay(attempts.delivery()));
         }
         return new Outcome.Forward(
                 next, () -> store.send(source, List.of(new OutgoingMessage(next, delay, null)), false), Result.RETRIED);
@@ -166,13 +164,13 @@ public final class Verdicts {
 
     /** The application's function may be wrong in any way, and the message must be retried all the same. */
     public Duration backoff(Delivery delivery, int attempt) {
-        Duration longest = outbox == null
+        Duration longest = outboxFor(delivery) == null
                 ? Collections.min(List.of(longestDelay(delivery.source()), Limits.MAX_DURATION))
                 : Limits.MAX_DURATION;
         try {
             Duration delay = policy.backoff().after(attempt);
             if (delay.compareTo(longest) > 0) {
-                throw connection.unsupported("a backoff of " + delay, "Shorten it, or set tidings.store.datasource.");
+                throw connection.unsupported("a backoff of " + delay, remedyForLongDelay(delivery));
             }
             return delay.isNegative() ? Duration.ZERO : delay;
         } catch (RuntimeException e) {
@@ -182,6 +180,17 @@ public final class Verdicts {
             return Collections.min(
                     List.of(longest, RetryPolicy.defaults().backoff().after(attempt)));
         }
+    }
+
+    /** A message that waited in the store would leave its source, and the later ones of its key would overtake it. */
+    private @Nullable Outbox outboxFor(Delivery delivery) {
+        return delivery.envelope().partitionKey() == null ? outbox : null;
+    }
+
+    private static String remedyForLongDelay(Delivery delivery) {
+        return delivery.envelope().partitionKey() == null
+                ? "Shorten it, or set tidings.store.datasource, and the SQL store does it instead."
+                : "Shorten it: a message with a partition key must wait in its source to keep its place.";
     }
 
     private Duration longestDelay(Address.Source source) {

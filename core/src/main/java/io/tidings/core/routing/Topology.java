@@ -63,8 +63,13 @@ public final class Topology implements IMessageTopology {
     /** Notes that a type is sent to or handled on a destination, which makes it ordered if the type has a key. */
     public void carries(Address address, Class<?> type) {
         if (types.isKeyed(type)) {
-            ordered.add(address);
+            carriesKeys(address);
         }
+    }
+
+    /** Notes that a destination gets messages with keys, and so is ordered. */
+    public void carriesKeys(Address address) {
+        ordered.add(address);
     }
 
     /** Says how a destination is to be made, whether or not it is declared. */

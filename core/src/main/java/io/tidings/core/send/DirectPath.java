@@ -50,6 +50,10 @@ public final class DirectPath {
                 && deduplication.deduplicates(destination);
     }
 
+    Topology topology() {
+        return topology;
+    }
+
     Connection connection() {
         return connection;
     }

@@ -107,6 +107,11 @@ public final class Outbox {
         @Override
         public void process(Lease lease) {
             OutboxEntry entry = OutboxEntry.unwrap(lease.delivery().envelope());
+            if (entry.message().envelope().partitionKey() != null) {
+                // Only the node that stored it need have seen its type, and this one may be the first to use the
+                // destination.
+                broker.topology().carriesKeys(entry.destination());
+            }
             lanes.add(
                     entry.destination(),
                     entry.message(),

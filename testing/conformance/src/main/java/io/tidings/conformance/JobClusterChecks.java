@@ -14,6 +14,7 @@ import io.tidings.jobs.JobProgress;
 import io.tidings.jobs.JobState;
 import io.tidings.jobs.JobStatus;
 import io.tidings.spi.IJobRuntimeStore;
+import io.tidings.spi.ISupportsInbox;
 import io.tidings.spi.JobClaim;
 import io.tidings.spi.NewJob;
 import java.time.Clock;
@@ -101,10 +102,11 @@ final class JobClusterChecks extends JobChecks {
         assertThat(job.await(timeout).status()).isEqualTo(JobStatus.CANCELLED);
     }
 
-    /** A store in memory has no clock of its own, so there the nodes must agree on the time. */
+    /** A store that is no database has no clock of its own, so there the nodes must agree on the time. */
     @Check
     void nodesWhoseClocksAreTenMinutesOffRunEachTickOnceAndStealOrHastenNothing() throws Exception {
-        Duration skew = here.transport().isDurable() ? Duration.ofMinutes(10) : Duration.ZERO;
+        boolean database = here.transport().isDurable() || here.transport() instanceof ISupportsInbox;
+        Duration skew = database ? Duration.ofMinutes(10) : Duration.ZERO;
         Collection<Instant> ticks = new ConcurrentLinkedQueue<>();
         List<JobDefinition> beans = List.of(
                 bean(New.class, (text, context) -> ticks.add(context.scheduledFor())),
