@@ -53,8 +53,8 @@ final class NotificationListener implements AutoCloseable {
                 if (hearsEcho(channel)) {
                     listen(channel);
                 } else {
-                    report(
-                            "No notification arrives, as behind PgBouncer in transaction mode. Set tidings.sql.notifications=false there");
+                    report("No notification arrives, as behind PgBouncer in transaction mode."
+                            + " Set tidings.sql.notifications=false there");
                     longest = LONGEST_PAUSE_WHEN_DEAF;
                     pause = Collections.max(List.of(pause, LONGEST_PAUSE));
                 }

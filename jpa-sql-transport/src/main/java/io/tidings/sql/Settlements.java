@@ -69,7 +69,8 @@ final class Settlements {
         if (deliveries.isEmpty()) {
             return List.of();
         }
-        List<Delivery> stale = select(deliveries, database.run(session -> dialect.get().renew(session, receipts(deliveries))));
+        List<Delivery> stale =
+                select(deliveries, database.run(session -> dialect.get().renew(session, receipts(deliveries))));
         stale.stream().map(Receiver.Handle::of).forEach(Receiver.Handle::letGo);
         return stale;
     }
@@ -84,9 +85,10 @@ final class Settlements {
         BitSet stale = database.run(settlement);
         // Also before a commit: a receiver that closes meanwhile must not wait for the transaction's locks.
         handles.forEach(Receiver.Handle::letGo);
-        context.transaction().ifPresent(transaction -> transaction.afterRollback(() -> IntStream.range(0, handles.size())
-                .filter(i -> !stale.get(i))
-                .forEach(i -> handles.get(i).hold())));
+        context.transaction()
+                .ifPresent(transaction -> transaction.afterRollback(() -> IntStream.range(0, handles.size())
+                        .filter(i -> !stale.get(i))
+                        .forEach(i -> handles.get(i).hold())));
 
         Map<Receiver, Long> earliest = new HashMap<>();
         for (Receiver.Handle handle : handles) {

@@ -24,6 +24,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -125,7 +126,7 @@ final class Node implements AutoCloseable {
     }
 
     static <T> Future<T> inBackground(Callable<T> task) {
-        java.util.concurrent.FutureTask<T> future = new java.util.concurrent.FutureTask<>(task);
+        FutureTask<T> future = new FutureTask<>(task);
         Thread thread = new Thread(future);
         thread.setDaemon(true);
         thread.start();

@@ -7,13 +7,14 @@ import io.tidings.testing.services.Database;
 import io.tidings.testing.services.Postgres;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 
 /** A test with an empty PostgreSQL database of its own. */
 abstract class OnPostgres {
     final Database database = Postgres.shared().createDatabase();
-    private final Deque<AutoCloseable> opened = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
     final HikariDataSource pool = closing(Pools.on(database));
 
     static ConditionFactory patiently() {

@@ -11,8 +11,11 @@ import io.tidings.spi.IMessageReceiver;
 import io.tidings.testing.services.PgBouncer;
 import jakarta.persistence.Column;
 import jakarta.persistence.Table;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -99,6 +102,17 @@ class SchemaTest extends OnPostgres {
         } finally {
             database.execute("drop owned by " + role + "; drop role " + role);
         }
+    }
+
+    @Test
+    void theManualsQueryCountsMessagesAndNotTurns() throws IOException {
+        String manual = Files.readString(Path.of(System.getProperty("tidings-build.root"), "docs/transports/sql.md"));
+        String query = manual.substring(
+                manual.indexOf("select s.topic"), manual.indexOf(';', manual.indexOf("select s.topic")));
+        node().ensure(Node.QUEUE).send(Node.QUEUE, Node.message("plain"), Node.keyed("keyed", "k"));
+
+        assertThat(database.column("select name || ' ' || count from (" + query + ") backlog"))
+                .containsExactly("orders 2");
     }
 
     @Test
