@@ -1,6 +1,7 @@
 package com.example.orders;
 
 import io.tidings.IPubSub;
+import io.tidings.jobs.IJobClient;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
@@ -27,7 +28,10 @@ public class Checkout {
     @Inject
     IPubSub pubSub;
 
-    /** The order and its event commit together. If the payment is declined, neither has happened. */
+    @Inject
+    IJobClient jobs;
+
+    /** The order, its event and its job commit together. If the payment is declined, none of them has happened. */
     @POST
     @Transactional
     public void submit(
@@ -36,6 +40,7 @@ public class Checkout {
             @FormParam("total") @NotNull @Positive BigDecimal total) {
         entities.persist(new PurchaseOrder(id, total));
         pubSub.publish(new OrderSubmitted(id, address, total));
+        jobs.submit(SendReceipt.class, id);
         if (total.compareTo(CREDIT_LIMIT) > 0) {
             throw new ClientErrorException(Status.PAYMENT_REQUIRED);
         }

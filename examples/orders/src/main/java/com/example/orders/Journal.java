@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 @ApplicationScoped
 public class Journal {
     private final Queue<String> notes = new ConcurrentLinkedQueue<>();
+    private volatile String latestReport = "No report yet";
 
     @Inject
     IDeadLetterStore deadLetters;
@@ -26,11 +27,15 @@ public class Journal {
         notes.add(text);
     }
 
+    void report(String text) {
+        latestReport = text;
+    }
+
     @GET
     @Produces(MediaType.TEXT_PLAIN)
     public String read() {
         Stream<String> parked = deadLetters.list(DeadLetterQuery.all()).stream()
                 .map(letter -> "Dead letter in " + letter.source().name() + ": " + letter.reason());
-        return Stream.concat(notes.stream(), parked).map(line -> line + "\n").collect(Collectors.joining());
+        return Stream.concat(notes.stream(), parked).collect(Collectors.joining("\n", "", "\n" + latestReport + "\n"));
     }
 }
