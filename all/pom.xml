@@ -10,7 +10,7 @@
 
   <artifactId>tidings-all</artifactId>
   <name>Tidings in one jar</name>
-  <description>The core, the CDI extension, the memory and SQL transports, and Jackson, for WEB-INF/lib.</description>
+  <description>The core, the CDI extension, the memory and SQL transports, and their libraries, for WEB-INF/lib.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,12 @@
     <dependency>
       <groupId>io.tidings</groupId>
       <artifactId>tidings-sql</artifactId>
+    </dependency>
+    <!-- The cron parser logs through its own relocated copy of SLF4J, which complains if it has nowhere to write. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>2.0.20</version>
     </dependency>
   </dependencies>
 
@@ -57,6 +63,12 @@
                   </excludes>
                 </filter>
               </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>io.tidings.shaded.slf4j</shadedPattern>
+                </relocation>
+              </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
