@@ -1,5 +1,6 @@
 package io.tidings.spi;
 
+import java.util.function.Supplier;
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import java.time.Clock;
@@ -31,6 +32,14 @@ public interface ITransportContext {
 
     /** The calling thread's transaction, if one is active. */
     Optional<ITransaction> transaction();
+
+    /**
+     * Runs work that borrows pooled connections outside a transaction, and sees to it that those it closed are back in
+     * the pool afterwards. Some servers would otherwise reserve them for the thread.
+     */
+    default <T> T releasingConnections(Supplier<T> work) {
+        return work.get();
+    }
 
     /**
      * Finds a resource by JNDI name, or else as a bean with that name.

@@ -84,7 +84,7 @@ class RedeployTest {
                 .as("each version's work, and n.5 for its undeployment")
                 .isSorted();
         assertThat(observer.call(Remains.class, "threads")).isEqualTo("[]");
-        assertThat(observer.call(Remains.class, "cleanConnections", "jdbc/unreliable"))
+        assertThat(observer.call(Remains.class, "cleanConnections", "jdbc/unreliable", "10"))
                 .isEqualTo("10");
         eventually()
                 .pollInterval(Duration.ofSeconds(1))

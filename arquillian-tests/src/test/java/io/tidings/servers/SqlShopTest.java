@@ -4,6 +4,9 @@ import static io.tidings.servers.Application.effects;
 import static io.tidings.servers.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidings.servers.app.redeploy.Remains;
+import java.util.Collections;
+import io.tidings.servers.app.shop.Checkout;
 import io.tidings.servers.app.shop.Rush;
 import io.tidings.servers.container.Databases;
 import java.time.Duration;
@@ -19,7 +22,7 @@ class SqlShopTest extends DurableShopChecks {
 
     @Deployment(testable = false)
     static WebArchive war() {
-        return shop("shop", List.of(SHORT_LEASE));
+        return shop("shop", List.of(SHORT_LEASE)).addClass(Remains.class);
     }
 
     @Override
@@ -30,6 +33,16 @@ class SqlShopTest extends DurableShopChecks {
     @Override
     void deliverAgain(String messageId, String purchase) {
         Databases.SHOP.execute("update tidings_message set visible_at = tidings_now() where lease is not null");
+    }
+
+    @Test
+    void anIdleApplicationKeepsOnlyTheConnectionThatListens() throws Exception {
+        for (int parcel = 0; parcel < 20; parcel++) {
+            shop.call(Checkout.class, "pack", "parcel");
+        }
+        eventually().until(() -> Collections.frequency(effects("packed"), "parcel") == 20);
+
+        assertThat(shop.call(Remains.class, "cleanConnections", "jdbc/shop", "9")).isEqualTo("9");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.tidings.cdi;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Supplier;
 import io.tidings.ConfigurationException;
 import io.tidings.core.host.IHost;
 import io.tidings.core.host.IMessageObserver;
@@ -36,6 +37,7 @@ final class CdiHost implements IHost {
     private final RequestScopes requestScopes;
     private final ITransactionControl transactions;
     private final Observers observers;
+    private final @Nullable LibertyContainment containment;
     private volatile @Nullable Executor executor;
 
     /** @param beans the application's beans, whatever their qualifiers */
@@ -48,6 +50,7 @@ final class CdiHost implements IHost {
         this.clock = Beans.find(beans, Clock.class, new ForTidingsLiteral()).orElseGet(Clock::systemUTC);
         this.threads = new ContainerThreads(classLoader);
         this.requestScopes = new RequestScopes(beans);
+        this.containment = LibertyContainment.find(classLoader).orElse(null);
         this.observers = new Observers(beans.select(IMessageObserver.class));
         this.transactions = OptionalApi.JTA.isPresent() ? JtaControl.ifManaged(beans) : ITransactionControl.NONE;
     }
@@ -101,7 +104,16 @@ final class CdiHost implements IHost {
 
     @Override
     public void inRequestScope(IWork attempt) throws Exception {
-        requestScopes.run(attempt);
+        if (containment == null) {
+            requestScopes.run(attempt);
+        } else {
+            containment.run(() -> requestScopes.run(attempt));
+        }
+    }
+
+    @Override
+    public <T> T releasingConnections(Supplier<T> work) {
+        return containment == null ? work.get() : containment.get(work);
     }
 
     @Override

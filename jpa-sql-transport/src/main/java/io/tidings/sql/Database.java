@@ -51,8 +51,13 @@ final class Database implements AutoCloseable {
         if (dataSource == null) {
             dataSource = context.lookup(settings.dataSource(), DataSource.class);
         }
+        product = context.releasingConnections(this::startEntities);
+        new Schema(this, settings).ensure();
+    }
+
+    private Product startEntities() {
         try (Loan loan = borrow()) {
-            product = Product.of(loan.connection());
+            Product found = Product.of(loan.connection());
             inMemory = IN_MEMORY
                     .matcher(String.valueOf(loan.connection().getMetaData().getURL()))
                     .lookingAt();
@@ -60,12 +65,12 @@ final class Database implements AutoCloseable {
                 LentDataSource.lend(loan.connection());
                 entities.set(Entities.start(context, LentDataSource.create()));
             }
+            return found;
         } catch (SQLException | PersistenceException e) {
             throw unavailable(e);
         } finally {
             LentDataSource.takeBack();
         }
-        new Schema(this, settings).ensure();
     }
 
     /** Known only once connected. */
@@ -123,6 +128,10 @@ final class Database implements AutoCloseable {
             proveJoining();
             return join(work);
         }
+        return context.releasingConnections(() -> inOwnTransaction(work, repeatable, timeout));
+    }
+
+    private <T> T inOwnTransaction(IWork<T> work, boolean repeatable, Duration timeout) {
         for (int tries = 1; ; tries++) {
             Session session = null;
             try (Loan loan = new Loan(connected(dataSource).getConnection(), timeout)) {

@@ -1,5 +1,6 @@
 package io.tidings.core.connection;
 
+import java.util.function.Supplier;
 import io.tidings.Address;
 import io.tidings.core.host.Environment;
 import io.tidings.spi.ITransaction;
@@ -71,6 +72,11 @@ final class TransportContext implements ITransportContext {
     @Override
     public Optional<ITransaction> transaction() {
         return environment.transactions().current();
+    }
+
+    @Override
+    public <T> T releasingConnections(Supplier<T> work) {
+        return environment.host().releasingConnections(work);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.tidings.core.host;
 
+import java.util.function.Supplier;
 import io.tidings.ConfigurationException;
 import io.tidings.spi.IMessageSerializer;
 import io.tidings.spi.ITransportContext;
@@ -42,6 +43,11 @@ public interface IHost {
     /** Runs one attempt, its transaction included, in a fresh request scope. */
     default void inRequestScope(IWork attempt) throws Exception {
         attempt.run();
+    }
+
+    /** See {@link io.tidings.spi.ITransportContext#releasingConnections}. */
+    default <T> T releasingConnections(Supplier<T> work) {
+        return work.get();
     }
 
     /** See {@link ITransportContext#lookup}. */

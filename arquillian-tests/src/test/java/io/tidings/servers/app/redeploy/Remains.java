@@ -34,9 +34,9 @@ public class Remains {
                 .toList();
     }
 
-    /** Borrows all ten of a pool's connections at once, and counts those that come as new ones would. */
-    public int cleanConnections(String dataSource) throws NamingException, SQLException {
-        return cleanConnections(InitialContext.<DataSource>doLookup(dataSource), 10);
+    /** Borrows some of a pool's connections all at once, and counts those that come as new ones would. */
+    public int cleanConnections(String dataSource, String wanted) throws NamingException, SQLException {
+        return cleanConnections(InitialContext.<DataSource>doLookup(dataSource), Integer.parseInt(wanted));
     }
 
     private static int cleanConnections(DataSource pool, int wanted) throws SQLException {

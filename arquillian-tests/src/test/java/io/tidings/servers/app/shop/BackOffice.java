@@ -25,7 +25,6 @@ public class BackOffice {
         effects.add("booked", event.purchase());
     }
 
-    @Transactional
     void pack(@Incoming Pack order, Effects effects) {
         effects.add("packed", order.purchase());
     }
