@@ -30,7 +30,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("one-server")
 @ExtendWith(ArquillianExtension.class)
 class RedeployTest {
-    private static final int VERSIONS = 30;
+    private static final int VERSIONS = Integer.getInteger("redeployments", 30);
 
     private final Server server = Server.current();
     private final Application observer = new Application("observer");
@@ -42,12 +42,7 @@ class RedeployTest {
 
     @Test
     void redeployingUnderTrafficLosesNothingAndLeavesNothingBehind() throws Exception {
-        for (int version = 0; version < 3; version++) {
-            WebArchive control = Wars.plain("ticker").addClasses(Remains.class, Watched.class);
-            server.deploy(control);
-            new Application("ticker").call(Effects.class, "of", "nothing");
-            server.undeploy(control);
-        }
+        redeployControl();
         long keptByTheServer = Long.parseLong(observer.call(Remains.class, "classLoaders"));
 
         WebArchive source = Wars.onSql("source").addClasses(Tick.class, TickSource.class);
@@ -86,10 +81,21 @@ class RedeployTest {
         assertThat(observer.call(Remains.class, "threads")).isEqualTo("[]");
         assertThat(observer.call(Remains.class, "cleanConnections", "jdbc/unreliable", "10"))
                 .isEqualTo("10");
+        redeployControl();
         eventually()
                 .pollInterval(Duration.ofSeconds(1))
                 .untilAsserted(() -> assertThat(Long.parseLong(observer.call(Remains.class, "classLoaders")))
                         .isLessThanOrEqualTo(keptByTheServer));
+    }
+
+    /** Servers and the JDK each keep the application that used them last, with or without the library. */
+    private void redeployControl() throws Exception {
+        for (int version = 0; version < 2; version++) {
+            WebArchive control = Wars.plain("ticker").addClasses(Remains.class, Watched.class);
+            server.deploy(control);
+            new Application("ticker").call(Remains.class, "useRecord");
+            server.undeploy(control);
+        }
     }
 
     private WebArchive deployAndAwaitConsumption(int version) throws DeploymentException {
