@@ -28,6 +28,7 @@
     <module>transports/kafka</module>
     <module>transports/servicebus</module>
     <module>testing/harness</module>
+    <module>console</module>
     <module>docs</module>
     <module>all</module>
     <module>bom</module>

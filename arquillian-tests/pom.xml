@@ -53,6 +53,17 @@
     </dependency>
     <dependency>
       <groupId>io.tidings</groupId>
+      <artifactId>tidings-console</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidings</groupId>
       <artifactId>tidings-rabbitmq</artifactId>
       <scope>test</scope>
     </dependency>

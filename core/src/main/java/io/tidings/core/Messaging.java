@@ -255,6 +255,11 @@ public final class Messaging implements AutoCloseable {
         return Stream.concat(Stream.of(transport), store.stream()).distinct().toList();
     }
 
+    /** The host, its threads and the settings. */
+    public Environment environment() {
+        return environment;
+    }
+
     /** Present when a broker has a store. */
     public Optional<Outbox> outbox() {
         return outbox;

@@ -58,6 +58,8 @@ public final class SettingKeys {
             "job.*.zone",
             "store.datasource",
             "store.inbox-retention",
+            "console.role",
+            "console.path",
             "executor");
 
     private static final Logger LOG = System.getLogger(SettingKeys.class.getName());

@@ -51,17 +51,23 @@ final class DeadLetters {
                     .setFirstResult(query.offset())
                     .setMaxResults(query.limit())
                     .getResultList();
+            String rows = "select d.id, d.topic, d.name, d.parkedAt, d.headers" + (query.bodies() ? ", d.body" : "")
+                    + " from TransportDeadLetter d where d.id in ?1 order by d.id";
             List<DeadLetter> page = new ArrayList<>();
             for (List<Long> chunk : Session.chunks(ids)) {
-                session.select(
-                                TransportDeadLetter.class,
-                                "select d from TransportDeadLetter d where d.id in ?1 order by d.id",
-                                chunk)
-                        .getResultList()
-                        .forEach(row -> page.add(row.toDeadLetter()));
+                session.select(Object[].class, rows, chunk).getResultList().forEach(row -> page.add(letterOf(row)));
             }
             return page;
         });
+    }
+
+    private static DeadLetter letterOf(Object[] row) {
+        return new DeadLetter(
+                row[0].toString(),
+                TransportSubscription.source((String) row[1], (String) row[2]),
+                Micros.toInstant((Long) row[3]),
+                HeaderCodec.decode((byte[]) row[4]),
+                row.length > 5 && row[5] instanceof byte[] body ? body : new byte[0]);
     }
 
     long count(DeadLetterQuery query) {
@@ -115,6 +121,9 @@ final class DeadLetters {
         Map<String, Object> filters = new LinkedHashMap<>();
         if (query.source() != null) {
             filters.put("d.sourceId = ?%d", Fingerprints.of(query.source()));
+        }
+        if (query.entryId() != null) {
+            filters.put("d.id = ?%d", ENTRY_ID.matcher(query.entryId()).matches() ? Long.parseLong(query.entryId()) : -1L);
         }
         if (query.type() != null) {
             filters.put("d.typeId = ?%d", Fingerprints.number(query.type()));

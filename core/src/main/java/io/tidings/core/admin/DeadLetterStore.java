@@ -67,7 +67,7 @@ public final class DeadLetterStore implements IDeadLetterStore {
         Set<Address.Source> done = new HashSet<>();
         for (Address.Source source = nextSource(query, done); source != null; source = nextSource(query, done)) {
             done.add(source);
-            DeadLetterQuery ofSource = query.withSource(source);
+            DeadLetterQuery ofSource = query.withSource(source).withoutBodies();
             for (long left = count(ofSource); left > 0; left -= PAGE) {
                 removed += remove.apply(list(ofSource.withPage(0, (int) Math.min(left, PAGE))));
             }
@@ -79,7 +79,7 @@ public final class DeadLetterStore implements IDeadLetterStore {
         if (query.source() != null) {
             return done.isEmpty() ? query.source() : null;
         }
-        for (DeadLetterQuery page = query.withPage(0, PAGE); ; page = page.nextPage()) {
+        for (DeadLetterQuery page = query.withoutBodies().withPage(0, PAGE); ; page = page.nextPage()) {
             List<DeadLetter> letters = list(page);
             Optional<Address.Source> next = letters.stream()
                     .map(DeadLetter::source)

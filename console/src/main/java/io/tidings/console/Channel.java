@@ -1,0 +1,82 @@
+package io.tidings.console;
+
+import io.tidings.Address;
+import io.tidings.DestinationDeclaration;
+import io.tidings.core.Messaging;
+import io.tidings.core.dispatch.HandlerSummary;
+import io.tidings.core.routing.TypeHierarchy;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A queue or topic, as this application uses it.
+ *
+ * @param routed the concrete types that go here when they are sent
+ */
+record Channel(Address address, Set<Class<?>> routed, List<HandlerSummary> handlers) {
+    record Picture(String kind, String name, List<String> types, List<Listener> handlers) {}
+
+    record Listener(SourceName source, String name, boolean exactlyOnce) {}
+
+    /** What is declared, what is handled, and where the types that are known so far go. */
+    static List<Channel> allOf(Messaging messaging) {
+        Map<Address, Channel> channels = new TreeMap<>(Comparator.comparing(Address::name).thenComparing(Object::toString));
+        Function<Address, Channel> channel = address -> channels.computeIfAbsent(
+                destinationOf(address), key -> new Channel(key, new LinkedHashSet<>(), new ArrayList<>()));
+        Stream.concat(
+                        messaging.topology().declarations().stream().map(DestinationDeclaration::address),
+                        messaging.connections().get(0).destinations().knownSources().stream())
+                .forEach(channel::apply);
+        messaging.handlers().forEach(handler -> channel.apply(handler.source()).handlers().add(handler));
+        for (Class<?> type : messaging.types().all()) {
+            if (TypeHierarchy.isConcrete(type) && !type.isArray() && !type.isAnonymousClass()) {
+                // Any type has both a queue and a topic, of which the application may use neither.
+                Stream.of(messaging.router().queueOf(type), messaging.router().topicOf(type))
+                        .filter(address -> channels.containsKey(address) || messaging.connections().get(0).destinations().isInPlace(address))
+                        .forEach(address -> channel.apply(address).routed().add(type));
+            }
+        }
+        return channels.values().stream().filter(found -> !isInternal(found.address())).toList();
+    }
+
+    /** The topics that carry replies. */
+    static boolean isInternal(Address address) {
+        return destinationOf(address).name().startsWith("tidings.replies");
+    }
+
+    String kind() {
+        return address instanceof Address.Topic ? "topic" : "queue";
+    }
+
+    /** The types that are routed here or handled here. */
+    Set<Type> types() {
+        Set<Type> types = new LinkedHashSet<>(routed);
+        handlers.forEach(handler -> types.addAll(typesOf(handler)));
+        return types;
+    }
+
+    /** A sealed type stands for its permitted subtypes. */
+    static Set<? extends Type> typesOf(HandlerSummary handler) {
+        return handler.messageType() instanceof Class<?> plain ? TypeHierarchy.leaves(plain) : Set.of(handler.messageType());
+    }
+
+    Picture picture() {
+        return new Picture(
+                kind(),
+                address.name(),
+                types().stream().map(type -> TypeHierarchy.erase(type).getSimpleName()).distinct().toList(),
+                handlers.stream().map(handler -> new Listener(SourceName.of(handler.source()), handler.handler(), handler.exactlyOnce())).toList());
+    }
+
+    private static Address destinationOf(Address address) {
+        return address instanceof Address.Subscription subscription ? subscription.topic() : address;
+    }
+}
