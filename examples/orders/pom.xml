@@ -36,6 +36,10 @@
       <artifactId>tidings-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-console</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.5.252</version>

@@ -78,6 +78,8 @@ final class WildFly implements Product {
                         !database.equals(Databases.SHOP)));
         return standalone
                 .replaceAll("<https-listener [^>]*>", "")
+                // Lets an application's own identity store name users that the server's realm does not have.
+                .replaceFirst("(?s)(:undertow:.*?<application-security-domain )", "$1integrated-jaspi='false' ")
                 .replace("scan-interval=\"5000\"", "scan-interval=\"200\"")
                 .replace("<named-formatter name=\"COLOR-PATTERN\"/>", "<named-formatter name=\"PATTERN\"/>")
                 .replace("<drivers>", dataSources + "<drivers><driver name='postgresql' module='org.postgresql'/>")

@@ -133,6 +133,10 @@ final class DeadLetterChecks extends Checks {
         assertThat(ids(all.withText("%"))).containsExactly("m1");
         assertThat(ids(all.withText("_"))).containsExactly("m2");
         assertThat(ids(all.withText("M4"))).containsExactly("m4");
+        assertThat(ids(all.withEntry(letters.get(3).source(), letters.get(3).entryId())))
+                .containsExactly("m3");
+        assertThat(ids(all.withEntry(letters.get(3).source(), "no such entry"))).isEmpty();
+        assertThat(there.deadLetters(all.withoutBodies())).isEqualTo(letters);
         assertThat(ids(all.withParkedUntil(letters.get(0).parkedAt()))).contains("m0");
         assertThat(ids(all.withParkedUntil(letters.get(0).parkedAt().minusSeconds(1))))
                 .isEmpty();
