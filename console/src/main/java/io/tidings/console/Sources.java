@@ -75,7 +75,7 @@ final class Sources {
     private static Map<Address.Source, Holds> inspect(Connection connection, Supplier<List<SourceStatus>> statuses, List<String> problems) {
         Map<Address.Source, Holds> holdings = new HashMap<>();
         if (!connection.connector().isConnected()) {
-            problems.add("The " + connection.name() + " transport is not connected. " + requireNonNullElse(connection.connector().problem(), ""));
+            problems.add("The " + connection.name() + " is not connected. " + requireNonNullElse(connection.connector().problem(), ""));
             return holdings;
         }
         try {

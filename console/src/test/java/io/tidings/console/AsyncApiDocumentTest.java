@@ -65,7 +65,7 @@ class AsyncApiDocumentTest {
             Instant at,
             LocalDateTime local,
             ZonedDateTime zoned,
-            @JsonFormat(pattern = "dd.MM.yyyy") LocalDate day,
+            @JsonFormat(pattern = "dd.MM.uuuu") LocalDate day,
             Duration window,
             Speed speed,
             Optional<Integer> floor,
@@ -91,7 +91,7 @@ class AsyncApiDocumentTest {
             Optional.empty(), null, null, null, null, null);
 
     private final Messaging messaging = new Messaging(
-            new PlainHost(new PlainContext(PlainContext.parse("tidings.transport=memory", "tidings.service=shop"), Map.of())),
+            new PlainHost(new PlainContext(PlainContext.parse("transport=memory", "service=shop"), Map.of())),
             new MessagingSetup().mapTopic("orders", OrderPlaced.class).mapQueue("orders", IRefund.class),
             List.of());
 

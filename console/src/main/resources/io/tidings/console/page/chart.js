@@ -10,6 +10,7 @@ export function throughputChart(samples) {
   const span = Math.max(SHORTEST_SPAN_MILLIS, end - (samples[0]?.time ?? 0));
   const top = roundUp(Math.max(1, ...samples.flatMap(sample => SERIES.map(([key]) => sample[key]))));
   const curves = SERIES.filter(([key]) => key === 'completed' || samples.some(sample => sample[key]))
+    .reverse()
     .map(([key, , tone]) => curve(samples.map(sample => [1 - (end - sample.time) / span, sample[key] / top]), tone));
   return el('div.chart',
     el('div.rates', [top, top / 2, 0].map(value => el('span', rate(value)))),

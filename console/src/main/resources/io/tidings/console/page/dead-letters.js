@@ -8,7 +8,7 @@ const TYPING_MILLIS = 250;
 
 /** The list does not refresh by itself: rows must not move while somebody picks some to delete. */
 export function deadLetters(root, parameters, navigate) {
-  const [heading, buttons, list] = [el('div'), el('div.actions-bar'), el('div')];
+  const [heading, list] = [el('div'), el('div')];
   const sourceChoice = el('select', { ariaLabel: 'Source', onchange: () => navigate(JSON.parse(sourceChoice.value)) });
   const search = el('input', { type: 'search', placeholder: 'Search id, type or reason', ariaLabel: 'Search', value: parameters.text ?? '' });
   let typing;
@@ -16,7 +16,8 @@ export function deadLetters(root, parameters, navigate) {
     clearTimeout(typing);
     typing = setTimeout(() => search.isConnected && navigate({ text: search.value }), TYPING_MILLIS);
   };
-  fill(root, el('section.card.letters', el('div.bar', heading, search, sourceChoice, el('button', { onclick: () => navigate({ offset: parameters.offset }) }, 'Refresh')), buttons, list));
+  const refresh = el('button', { onclick: () => navigate({ offset: parameters.offset }) }, 'Refresh');
+  fill(root, el('section.card.letters', el('div.bar', heading, search, sourceChoice, refresh), list));
 
   let latest = 0;
   let stale = true;
@@ -33,7 +34,7 @@ export function deadLetters(root, parameters, navigate) {
     stale = false;
     showSources(sourceChoice, sources, filter);
     fill(heading, title(count(page.total, 'dead letter'), 'oldest first'));
-    showPage(buttons, list, page, filter, pager(offset, page.pageSize, page.total, to => navigate({ offset: to })));
+    showPage(list, page, filter, pager(offset, page.pageSize, page.total, to => navigate({ offset: to })));
   };
 }
 
@@ -45,7 +46,8 @@ function showSources(select, sources, filter) {
   select.selectedIndex = 1 + choices.findIndex(source => sameSource(source, filter));
 }
 
-function showPage(buttons, list, page, filter, pages) {
+function showPage(list, page, filter, pages) {
+  const buttons = el('div.bar');
   const boxes = page.letters.map(letter => el('input', { type: 'checkbox', ariaLabel: `Select ${letter.id}`, onchange: showButtons }));
   const all = el('input', { type: 'checkbox', ariaLabel: 'Select this page' });
   all.onchange = () => {
@@ -58,7 +60,7 @@ function showPage(buttons, list, page, filter, pages) {
     const scope = chosen.length ? `${chosen.length} selected` : `all ${number(page.total)}`;
     const act = verb => chosen.length ? actOnChosen(verb, chosen) : actOnMatching(verb, filter, page);
     all.checked = chosen.length === boxes.length;
-    fill(buttons, page.total > 0 && [
+    fill(buttons, [
       action(`Replay ${scope}`, () => act('Replay'), 'button.primary'),
       action(`Delete ${scope}`, () => act('Delete'), 'button.danger'),
     ]);
@@ -66,14 +68,17 @@ function showPage(buttons, list, page, filter, pages) {
 
   showButtons();
   const empty = filter.text || filter.name ? 'No dead letter matches.' : 'No message is parked.';
-  fill(list, table([all, 'Message', 'Reason.reason', 'Failed in', 'Parked'], page.letters.map((letter, i) => line(letter, boxes[i])), empty), pages);
+  const rows = page.letters.map((letter, i) => line(letter, boxes[i]));
+  fill(list,
+    page.total > 0 && el('div.bar.tools', buttons, pages),
+    table([all, 'Message.message', 'Reason.reason', 'Failed in', 'Parked'], rows, empty));
 }
 
 function line(letter, box) {
   return el('tr',
     el('td.tight', box),
     el('td.clip', action(simpleNames(letter.type) || 'No type', () => inspect(letter), 'button.link'), el('small', letter.id)),
-    el('td.clip', { title: letter.reason }, simpleNames(letter.reason)),
+    el('td', { title: letter.reason }, el('div.two-lines', simpleNames(letter.reason))),
     el('td.clip', letter.source.name, el('small', kindOf(letter.source))),
     el('td.tight', time(letter.parkedAt)));
 }

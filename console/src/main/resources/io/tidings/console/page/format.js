@@ -9,13 +9,15 @@ export const sentenceCase = constant => constant[0] + constant.slice(1).toLowerC
 
 export function duration(millis) {
   if (millis == null) return '–';
-  const [unit, seconds] = UNITS.find(([, seconds]) => millis >= seconds * 1000) ?? UNITS.at(-1);
+  const [unit, seconds] = UNITS.find(([, seconds]) => millis >= 2 * seconds * 1000) ?? UNITS.at(-1);
   return `${Math.floor(millis / 1000 / seconds)} ${unit}`;
 }
 
 export function time(instant) {
   const style = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' };
-  return el('time', { title: instant }, new Date(instant).toLocaleString('en', style));
+  const date = new Date(instant);
+  if (date.getFullYear() !== new Date().getFullYear()) style.year = 'numeric';
+  return el('time', { title: instant }, date.toLocaleString('en', style));
 }
 
 /** Drops the packages from the Java names in a text. */

@@ -59,7 +59,7 @@ async function refresh(asked) {
 function showHeader({ service, transport, sources }) {
   const parked = sources.reduce((sum, row) => sum + (row.outbox ? 0 : row.holds?.deadLetters ?? 0), 0);
   Object.assign(document.getElementById('parked'), { textContent: number(parked), hidden: !parked });
-  document.getElementById('service').textContent = `${service ?? 'application'} on ${transport}`;
+  document.getElementById('service').textContent = `${service ?? 'application'} · ${transport}`;
   document.title = service ? `${service} · Tidings` : 'Tidings';
 }
 

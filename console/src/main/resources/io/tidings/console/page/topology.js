@@ -40,7 +40,9 @@ function flow({ kind, name, types, handlers }, rows) {
   return el('div.flow',
     el('div.fan.in', types.map(type => el('div', node('type', type)))),
     node(kind, name, [kind, queue && [' · ', load(queue)]]),
-    el('div.fan', isTopic ? rows.filter(row => row.source.topic === name).map(subscription) : handlers.map(handlerNode)));
+    isTopic
+      ? el('div.fan', rows.filter(row => row.source.topic === name).map(subscription))
+      : handlers.length > 0 && el('div.branch', el('div.edge'), el('div.fan', handlers.map(handlerNode))));
 }
 
 const node = (kind, name, note) => el(`div.node.${kind}`, name, note && el('small', note));
