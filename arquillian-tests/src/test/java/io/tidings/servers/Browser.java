@@ -1,7 +1,9 @@
 package io.tidings.servers;
 
+import static io.tidings.servers.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidings.testing.services.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,10 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-
-import static io.tidings.servers.Patience.eventually;
-
-import io.tidings.testing.services.Programs;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
@@ -31,14 +29,24 @@ final class Browser implements AutoCloseable {
         Path bin = Programs.bin("chromium");
         ChromeOptions options = new ChromeOptions()
                 .setBinary(bin.resolve("chromium").toFile())
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-                        "--disable-component-update", "--disable-sync", "--window-size=1280,960");
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--window-size=1280,960");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
         // Naming the driver keeps Selenium from downloading one.
         driver = new ChromeDriver(
-                new ChromeDriverService.Builder().usingDriverExecutable(bin.resolve("chromedriver").toFile()).build(), options);
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(bin.resolve("chromedriver").toFile())
+                        .build(),
+                options);
     }
 
     void open(String address) {
@@ -64,7 +72,10 @@ final class Browser implements AutoCloseable {
     }
 
     void awaitCount(String xpath, int count) {
-        eventually().untilAsserted(() -> assertThat(driver.findElements(By.xpath(xpath))).as(xpath).hasSize(count));
+        eventually()
+                .untilAsserted(() -> assertThat(driver.findElements(By.xpath(xpath)))
+                        .as(xpath)
+                        .hasSize(count));
     }
 
     Object evaluate(String expression) {
@@ -73,14 +84,18 @@ final class Browser implements AutoCloseable {
 
     /** Script errors, failed requests and breaches of the content security policy, since the last call. */
     List<String> errors() {
-        return driver.manage().logs().get(LogType.BROWSER).getAll().stream().map(LogEntry::getMessage).toList();
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .map(LogEntry::getMessage)
+                .toList();
     }
 
     /** Leaves a light and a dark picture in target/screenshots. */
     void photograph(String name) throws IOException {
         Path folder = Files.createDirectories(Path.of("target/screenshots"));
         for (String scheme : List.of("dark", "light")) {
-            driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+            driver.executeCdpCommand(
+                    "Emulation.setEmulatedMedia",
+                    Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
             Files.write(folder.resolve(name + "-" + scheme + ".png"), driver.getScreenshotAs(OutputType.BYTES));
         }
     }
@@ -97,7 +112,8 @@ final class Browser implements AutoCloseable {
                 .untilAsserted(() -> {
                     List<WebElement> found = driver.findElements(By.xpath(xpath));
                     assertThat(found)
-                            .withFailMessage(() -> "No " + xpath + " in:\n" + evaluate("document.body.innerText") + errors())
+                            .withFailMessage(
+                                    () -> "No " + xpath + " in:\n" + evaluate("document.body.innerText") + errors())
                             .isNotEmpty();
                     step.accept(found.get(0));
                 });

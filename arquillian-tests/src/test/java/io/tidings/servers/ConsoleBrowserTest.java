@@ -1,23 +1,21 @@
 package io.tidings.servers;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-
 import static io.tidings.servers.Patience.eventually;
 import static io.tidings.servers.container.Databases.SHOP;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.servers.app.console.Depot;
 import io.tidings.servers.container.Server;
+import java.util.List;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** An operator at the console, in Chromium, on PostgreSQL. */
@@ -76,7 +74,9 @@ class ConsoleBrowserTest {
         browser.press(row("tracking"), "Resume");
 
         awaitHandled("paused", 1200);
-        eventually().until(() -> browser.evaluate("parseInt(document.querySelector('.rates span').textContent) > 1").equals(true));
+        eventually()
+                .until(() -> browser.evaluate("parseInt(document.querySelector('.rates span').textContent) > 1")
+                        .equals(true));
         browser.photograph("queues");
     }
 
@@ -154,15 +154,19 @@ class ConsoleBrowserTest {
         browser.press(MAIN, "PrintLabel");
 
         browser.awaitText(DIALOG + "//h3", "50,331,648 bytes, of which this is the start");
-        assertThat(browser.evaluate("document.querySelector('dialog pre').textContent.length")).isEqualTo(65_536L);
-        assertThat(browser.evaluate("fetch(document.querySelector('dialog a').href).then(answer => answer.blob()).then(file => file.type + ' ' + file.size)"))
+        assertThat(browser.evaluate("document.querySelector('dialog pre').textContent.length"))
+                .isEqualTo(65_536L);
+        assertThat(
+                        browser.evaluate(
+                                "fetch(document.querySelector('dialog a').href).then(answer => answer.blob()).then(file => file.type + ' ' + file.size)"))
                 .isEqualTo("application/octet-stream 50331648");
     }
 
     @Test
     void anIdleSubscriptionsBacklogIsMovedAndTheSubscriptionDeleted() throws Exception {
         depot.call(Depot.class, "abandon", "renamed");
-        SHOP.execute("update tidings_subscription set consumed_until = consumed_until - 3 * 86400e6 where name = 'renamed'");
+        SHOP.execute(
+                "update tidings_subscription set consumed_until = consumed_until - 3 * 86400e6 where name = 'renamed'");
         browser.awaitText(row("renamed"), "Idle for");
 
         browser.press(row("renamed"), "Move");

@@ -31,7 +31,10 @@ final class Api {
         routes.put("POST sources/move", sources::move);
         routes.put("POST sources/delete", change(sources::delete));
 
-        routes.put("GET topology", arguments -> Channel.allOf(messaging).stream().map(Channel::picture).toList());
+        routes.put(
+                "GET topology",
+                arguments ->
+                        Channel.allOf(messaging).stream().map(Channel::picture).toList());
         routes.put("GET asyncapi.json", arguments -> new AsyncApiDocument(messaging).tree());
 
         DeadLetters letters = new DeadLetters(messaging);
@@ -45,13 +48,19 @@ final class Api {
 
         Jobs jobs = messaging.jobs();
         routes.put("GET jobs", arguments -> JobPage.of(jobs, arguments));
-        routes.put("POST jobs/cancel", arguments -> Map.of("changed", jobs.monitor().cancel(arguments.text("id"))));
-        routes.put("POST jobs/retry", arguments -> Map.of("changed", jobs.monitor().retry(arguments.text("id"))));
+        routes.put(
+                "POST jobs/cancel",
+                arguments -> Map.of("changed", jobs.monitor().cancel(arguments.text("id"))));
+        routes.put(
+                "POST jobs/retry", arguments -> Map.of("changed", jobs.monitor().retry(arguments.text("id"))));
         routes.put("POST workers/pause", change(arguments -> jobs.worker().pause(arguments.text("type"))));
         routes.put("POST workers/resume", change(arguments -> jobs.worker().resume(arguments.text("type"))));
         routes.put("POST schedules/pause", change(arguments -> jobs.scheduler().pause(arguments.text("name"))));
         routes.put("POST schedules/resume", change(arguments -> jobs.scheduler().resume(arguments.text("name"))));
-        routes.put("POST schedules/run", arguments -> Map.of("id", jobs.scheduler().trigger(arguments.text("name")).id()));
+        routes.put(
+                "POST schedules/run",
+                arguments -> Map.of(
+                        "id", jobs.scheduler().trigger(arguments.text("name")).id()));
     }
 
     Reply answer(String path, HttpServletRequest request) throws IOException {
@@ -69,7 +78,10 @@ final class Api {
             Arguments arguments = reads ? Arguments.ofQuery(request) : Arguments.ofBody(request);
             Object result = action.apply(arguments);
             if (!reads) {
-                LOG.log(Level.INFO, SafeText.line(request.getUserPrincipal().getName() + " did " + path + " " + arguments.values()));
+                LOG.log(
+                        Level.INFO,
+                        SafeText.line(
+                                request.getUserPrincipal().getName() + " did " + path + " " + arguments.values()));
             }
             return result instanceof Reply reply ? reply : Reply.json(result);
         } catch (IllegalArgumentException e) {

@@ -10,12 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
-
-import tools.jackson.core.JacksonException;
 
 /** What a request asks for: a GET's query, or a POST's JSON object. A wrong value throws {@link IllegalArgumentException}. */
 record Arguments(JsonNode values) {
@@ -45,7 +44,9 @@ record Arguments(JsonNode values) {
         if (value.isContainer()) {
             throw new IllegalArgumentException("'" + name + "' must be text or a number.");
         }
-        return value.isMissingNode() || value.isNull() ? Optional.empty() : Optional.of(value.asString()).filter(text -> !text.isBlank());
+        return value.isMissingNode() || value.isNull()
+                ? Optional.empty()
+                : Optional.of(value.asString()).filter(text -> !text.isBlank());
     }
 
     String text(String name) {

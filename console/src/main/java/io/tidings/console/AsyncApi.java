@@ -1,7 +1,6 @@
 package io.tidings.console;
 
 import io.tidings.core.Messaging;
-
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;

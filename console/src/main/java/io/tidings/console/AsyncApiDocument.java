@@ -34,7 +34,8 @@ final class AsyncApiDocument {
 
     AsyncApiDocument(Messaging messaging) {
         this.messaging = messaging;
-        serializer = messaging.environment().host().bean(IMessageSerializer.class).orElseGet(JsonSerializer::new);
+        serializer =
+                messaging.environment().host().bean(IMessageSerializer.class).orElseGet(JsonSerializer::new);
         document.put("asyncapi", "3.0.0");
         ObjectNode info = document.putObject("info");
         document.put("defaultContentType", serializer.contentType());
@@ -42,8 +43,11 @@ final class AsyncApiDocument {
         Channel.allOf(messaging).forEach(this::addChannel);
         document.withObject("/components").set("schemas", schemas.definitions());
         // The application's own version is not known here. This one changes when the contract does.
-        String version = UUID.nameUUIDFromBytes(document.toString().getBytes(UTF_8)).toString().substring(0, 8);
-        info.put("title", requireNonNullElse(messaging.environment().service(), "application")).put("version", version);
+        String version = UUID.nameUUIDFromBytes(document.toString().getBytes(UTF_8))
+                .toString()
+                .substring(0, 8);
+        info.put("title", requireNonNullElse(messaging.environment().service(), "application"))
+                .put("version", version);
     }
 
     ObjectNode tree() {
@@ -65,10 +69,13 @@ final class AsyncApiDocument {
             addOperation("send", key, key, channel.routed());
         }
         Map<Address.Source, Set<Type>> handled = new TreeMap<>(Comparator.comparing(Address.Source::name));
-        channel.handlers().forEach(handler -> handled.computeIfAbsent(handler.source(), source -> new LinkedHashSet<>()).addAll(Channel.typesOf(handler)));
+        channel.handlers()
+                .forEach(handler -> handled.computeIfAbsent(handler.source(), source -> new LinkedHashSet<>())
+                        .addAll(Channel.typesOf(handler)));
         handled.forEach((source, types) -> {
             if (source instanceof Address.Subscription) {
-                addOperation("receive", key + "." + source.name(), key, types).put("x-tidings-subscription", source.name());
+                addOperation("receive", key + "." + source.name(), key, types)
+                        .put("x-tidings-subscription", source.name());
             } else {
                 addOperation("receive", key, key, types);
             }
@@ -77,7 +84,8 @@ final class AsyncApiDocument {
 
     private ObjectNode addOperation(String action, String name, String channelKey, Set<? extends Type> types) {
         ObjectNode operations = document.withObject("/operations");
-        ObjectNode operation = operations.putObject(freeKey(operations, action + "." + name)).put("action", action);
+        ObjectNode operation =
+                operations.putObject(freeKey(operations, action + "." + name)).put("action", action);
         String channel = "#/channels/" + channelKey;
         operation.putObject("channel").put("$ref", channel);
         ArrayNode messages = operation.putArray("messages");

@@ -28,23 +28,29 @@ record Channel(Address address, Set<Class<?>> routed, List<HandlerSummary> handl
 
     /** What is declared, what is handled, and where the types that are known so far go. */
     static List<Channel> allOf(Messaging messaging) {
-        Map<Address, Channel> channels = new TreeMap<>(Comparator.comparing(Address::name).thenComparing(Object::toString));
+        Map<Address, Channel> channels =
+                new TreeMap<>(Comparator.comparing(Address::name).thenComparing(Object::toString));
         Function<Address, Channel> channel = address -> channels.computeIfAbsent(
                 destinationOf(address), key -> new Channel(key, new LinkedHashSet<>(), new ArrayList<>()));
         Stream.concat(
                         messaging.topology().declarations().stream().map(DestinationDeclaration::address),
                         messaging.connections().get(0).destinations().knownSources().stream())
                 .forEach(channel::apply);
-        messaging.handlers().forEach(handler -> channel.apply(handler.source()).handlers().add(handler));
+        messaging
+                .handlers()
+                .forEach(handler -> channel.apply(handler.source()).handlers().add(handler));
         for (Class<?> type : messaging.types().all()) {
             if (TypeHierarchy.isConcrete(type) && !type.isArray() && !type.isAnonymousClass()) {
                 // Any type has both a queue and a topic, of which the application may use neither.
                 Stream.of(messaging.router().queueOf(type), messaging.router().topicOf(type))
-                        .filter(address -> channels.containsKey(address) || messaging.connections().get(0).destinations().isInPlace(address))
+                        .filter(address -> channels.containsKey(address)
+                                || messaging.connections().get(0).destinations().isInPlace(address))
                         .forEach(address -> channel.apply(address).routed().add(type));
             }
         }
-        return channels.values().stream().filter(found -> !isInternal(found.address())).toList();
+        return channels.values().stream()
+                .filter(found -> !isInternal(found.address()))
+                .toList();
     }
 
     /** The topics that carry replies. */
@@ -65,15 +71,23 @@ record Channel(Address address, Set<Class<?>> routed, List<HandlerSummary> handl
 
     /** A sealed type stands for its permitted subtypes. */
     static Set<? extends Type> typesOf(HandlerSummary handler) {
-        return handler.messageType() instanceof Class<?> plain ? TypeHierarchy.leaves(plain) : Set.of(handler.messageType());
+        return handler.messageType() instanceof Class<?> plain
+                ? TypeHierarchy.leaves(plain)
+                : Set.of(handler.messageType());
     }
 
     Picture picture() {
         return new Picture(
                 kind(),
                 address.name(),
-                types().stream().map(type -> TypeHierarchy.erase(type).getSimpleName()).distinct().toList(),
-                handlers.stream().map(handler -> new Listener(SourceName.of(handler.source()), handler.handler(), handler.exactlyOnce())).toList());
+                types().stream()
+                        .map(type -> TypeHierarchy.erase(type).getSimpleName())
+                        .distinct()
+                        .toList(),
+                handlers.stream()
+                        .map(handler ->
+                                new Listener(SourceName.of(handler.source()), handler.handler(), handler.exactlyOnce()))
+                        .toList());
     }
 
     private static Address destinationOf(Address address) {

@@ -2,20 +2,19 @@ package io.tidings.console;
 
 import io.tidings.ConfigurationException;
 import io.tidings.spi.Settings;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 import jakarta.servlet.HttpConstraintElement;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.ServletSecurityElement;
 import jakarta.servlet.annotation.ServletSecurity.TransportGuarantee;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Set;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Adds the console to a web application, behind the container's authentication, once a role is configured. */
 public final class ConsoleInitializer implements ServletContainerInitializer {
@@ -27,7 +26,8 @@ public final class ConsoleInitializer implements ServletContainerInitializer {
         ConsoleSettings.of(new Settings(name -> config.getOptionalValue(name, String.class), List.of()))
                 .ifPresentOrElse(
                         settings -> register(settings, context),
-                        () -> LOG.log(Level.INFO, "The Tidings console is off. Set tidings.console.role to turn it on."));
+                        () -> LOG.log(
+                                Level.INFO, "The Tidings console is off. Set tidings.console.role to turn it on."));
     }
 
     private static void register(ConsoleSettings settings, ServletContext context) {
@@ -38,9 +38,13 @@ public final class ConsoleInitializer implements ServletContainerInitializer {
             throw new ConfigurationException(
                     "Another servlet has the path " + settings.path() + ". Set tidings.console.path to a free one.");
         }
-        servlet.setServletSecurity(new ServletSecurityElement(new HttpConstraintElement(TransportGuarantee.NONE, roles)));
+        servlet.setServletSecurity(
+                new ServletSecurityElement(new HttpConstraintElement(TransportGuarantee.NONE, roles)));
         // So that the chart already has a past when somebody first looks.
         servlet.setLoadOnStartup(Integer.MAX_VALUE);
-        LOG.log(Level.INFO, "The Tidings console is at " + context.getContextPath() + settings.path() + "/ for the roles " + settings.roles() + ".");
+        LOG.log(
+                Level.INFO,
+                "The Tidings console is at " + context.getContextPath() + settings.path() + "/ for the roles "
+                        + settings.roles() + ".");
     }
 }

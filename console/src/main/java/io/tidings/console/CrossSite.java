@@ -25,6 +25,7 @@ final class CrossSite {
         String origin = request.getHeader("Origin");
         return origin == null || origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeader("Host"))
                 ? Optional.empty()
-                : Optional.of("The request's Origin is not its Host. Behind a proxy, use HTTPS or pass the Host header on.");
+                : Optional.of(
+                        "The request's Origin is not its Host. Behind a proxy, use HTTPS or pass the Host header on.");
     }
 }

@@ -25,7 +25,13 @@ final class DeadLetters {
 
     record Summary(SourceName source, String entry, Instant parkedAt, String id, String type, String reason) {
         static Summary of(DeadLetter letter) {
-            return new Summary(SourceName.of(letter.source()), letter.entryId(), letter.parkedAt(), letter.messageId(), letter.type(), letter.reason());
+            return new Summary(
+                    SourceName.of(letter.source()),
+                    letter.entryId(),
+                    letter.parkedAt(),
+                    letter.messageId(),
+                    letter.type(),
+                    letter.reason());
         }
     }
 
@@ -43,7 +49,11 @@ final class DeadLetters {
     Page page(Arguments arguments) {
         DeadLetterQuery query = filter(arguments).withPage(arguments.number("offset", 0), PAGE);
         long total = store.count(query);
-        return new Page(total, PAGE, environment.now(), store.list(query).stream().map(Summary::of).toList());
+        return new Page(
+                total,
+                PAGE,
+                environment.now(),
+                store.list(query).stream().map(Summary::of).toList());
     }
 
     Entry entry(Arguments arguments) {
@@ -51,7 +61,12 @@ final class DeadLetters {
         Map<String, String> headers = new TreeMap<>(letter.headers());
         headers.remove(MessageHeaders.DEAD_LETTER_STACK_TRACE);
         int size = letter.body().length;
-        return new Entry(letter.stackTrace(), headers, new String(letter.body(), 0, Math.min(size, BYTES_SHOWN), UTF_8), size, size > BYTES_SHOWN);
+        return new Entry(
+                letter.stackTrace(),
+                headers,
+                new String(letter.body(), 0, Math.min(size, BYTES_SHOWN), UTF_8),
+                size,
+                size > BYTES_SHOWN);
     }
 
     /** Never under the message's own content type, which its sender chose. */
@@ -62,15 +77,19 @@ final class DeadLetters {
     /** Stand-ins for the listed letters: the store goes by source and entry alone. */
     List<DeadLetter> chosen(Arguments arguments) {
         return arguments.list("letters").stream()
-                .map(letter -> new DeadLetter(letter.text("entry"), letter.source(), Instant.EPOCH, Map.of(), new byte[0]))
+                .map(letter ->
+                        new DeadLetter(letter.text("entry"), letter.source(), Instant.EPOCH, Map.of(), new byte[0]))
                 .toList();
     }
 
     /** The oldest matches. The page asks again until none is left, and so can show progress and be stopped. */
     List<DeadLetter> matching(Arguments arguments) {
-        Instant until = arguments.parsed("until", "an ISO-8601 instant", Instant::parse)
+        Instant until = arguments
+                .parsed("until", "an ISO-8601 instant", Instant::parse)
                 .orElseThrow(() -> new IllegalArgumentException("'until' is missing. Give the listing's 'asOf'."));
-        return store.list(filter(arguments).withParkedUntil(until).withPage(0, Math.min(arguments.number("limit", SLICE), SLICE)));
+        return store.list(filter(arguments)
+                .withParkedUntil(until)
+                .withPage(0, Math.min(arguments.number("limit", SLICE), SLICE)));
     }
 
     Object replay(List<DeadLetter> letters) {
@@ -82,7 +101,11 @@ final class DeadLetters {
     }
 
     private DeadLetter find(Arguments arguments) {
-        return store.list(DeadLetterQuery.all().withEntry(arguments.source(), arguments.text("entry")).withPage(0, 1)).stream()
+        return store
+                .list(DeadLetterQuery.all()
+                        .withEntry(arguments.source(), arguments.text("entry"))
+                        .withPage(0, 1))
+                .stream()
                 .findFirst()
                 .orElseThrow(() -> new NoSuchElementException("This message is no longer parked."));
     }
@@ -90,7 +113,8 @@ final class DeadLetters {
     private static DeadLetterQuery filter(Arguments arguments) {
         DeadLetterQuery all = DeadLetterQuery.all().withoutBodies();
         // A topic without a name is an error, and must not widen a deletion to every source.
-        boolean named = arguments.optional("name").or(() -> arguments.optional("topic")).isPresent();
+        boolean named =
+                arguments.optional("name").or(() -> arguments.optional("topic")).isPresent();
         DeadLetterQuery ofSource = named ? all.withSource(arguments.source()) : all;
         return arguments.optional("text").map(ofSource::withText).orElse(ofSource);
     }

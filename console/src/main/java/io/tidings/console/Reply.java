@@ -4,12 +4,15 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-import tools.jackson.core.json.JsonWriteFeature;
-
 /** @param fileName makes the browser save the content rather than show it */
-record Reply(int status, String contentType, byte[] content, @Nullable String fileName) {
+record Reply(
+        int status,
+        String contentType,
+        byte[] content,
+        @Nullable String fileName) {
     /** Escapes, because a header may hold half of a surrogate pair, which UTF-8 cannot. */
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)

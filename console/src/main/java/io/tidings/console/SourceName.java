@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 record SourceName(@Nullable String topic, String name) {
     static SourceName of(Address.Source source) {
         return new SourceName(
-                source instanceof Address.Subscription subscription ? subscription.topic().name() : null, source.name());
+                source instanceof Address.Subscription subscription
+                        ? subscription.topic().name()
+                        : null,
+                source.name());
     }
 }

@@ -21,15 +21,28 @@ import org.jspecify.annotations.Nullable;
 /** Joins what the transport knows of each queue and subscription with what this node does about it. */
 final class Sources {
     /** @param problems why some figures are missing */
-    record Overview(@Nullable String service, String transport, List<String> problems, List<Row> sources, List<Throughput.Sample> throughput) {}
+    record Overview(
+            @Nullable String service,
+            String transport,
+            List<String> problems,
+            List<Row> sources,
+            List<Throughput.Sample> throughput) {}
 
     /**
      * @param holds null while the transport cannot be asked
      * @param consumer null if this node does not consume it
      */
-    record Row(SourceName source, @Nullable Holds holds, @Nullable Local consumer, boolean outbox) {}
+    record Row(
+            SourceName source,
+            @Nullable Holds holds,
+            @Nullable Local consumer,
+            boolean outbox) {}
 
-    record Holds(long backlog, @Nullable Long oldestMillis, long deadLetters, @Nullable Long idleMillis) {}
+    record Holds(
+            long backlog,
+            @Nullable Long oldestMillis,
+            long deadLetters,
+            @Nullable Long idleMillis) {}
 
     record Local(ConsumerStatus.State state, @Nullable String problem, List<Double> rates) {}
 
@@ -54,14 +67,22 @@ final class Sources {
                 .distinct()
                 .filter(source -> !Channel.isInternal(source))
                 .sorted(Comparator.comparing(Address.Source::name).thenComparing(Object::toString))
-                .forEach(source -> rows.add(new Row(SourceName.of(source), holdings.get(source), consumers.get(source), false)));
-        messaging.outbox().ifPresent(outbox -> inspect(connections.get(1), outbox::inspect, problems)
-                .forEach((source, holds) -> rows.add(new Row(SourceName.of(source), holds, null, true))));
-        return new Overview(messaging.environment().service(), connections.get(0).name(), problems, rows, throughput.total());
+                .forEach(source ->
+                        rows.add(new Row(SourceName.of(source), holdings.get(source), consumers.get(source), false)));
+        messaging
+                .outbox()
+                .ifPresent(outbox -> inspect(connections.get(1), outbox::inspect, problems)
+                        .forEach((source, holds) -> rows.add(new Row(SourceName.of(source), holds, null, true))));
+        return new Overview(
+                messaging.environment().service(), connections.get(0).name(), problems, rows, throughput.total());
     }
 
     Object move(Arguments arguments) {
-        return Map.of("count", messaging.admin().moveBacklog(arguments.source(), arguments.object("to").source()));
+        return Map.of(
+                "count",
+                messaging
+                        .admin()
+                        .moveBacklog(arguments.source(), arguments.object("to").source()));
     }
 
     void delete(Arguments arguments) {
@@ -72,15 +93,23 @@ final class Sources {
     }
 
     /** Does not wait for a transport that is down: that is when the page is needed most. */
-    private static Map<Address.Source, Holds> inspect(Connection connection, Supplier<List<SourceStatus>> statuses, List<String> problems) {
+    private static Map<Address.Source, Holds> inspect(
+            Connection connection, Supplier<List<SourceStatus>> statuses, List<String> problems) {
         Map<Address.Source, Holds> holdings = new HashMap<>();
         if (!connection.connector().isConnected()) {
-            problems.add("The " + connection.name() + " is not connected. " + requireNonNullElse(connection.connector().problem(), ""));
+            problems.add("The " + connection.name() + " is not connected. "
+                    + requireNonNullElse(connection.connector().problem(), ""));
             return holdings;
         }
         try {
             for (SourceStatus status : statuses.get()) {
-                holdings.put(status.source(), new Holds(status.backlog(), millis(status.oldestAge()), status.deadLetters(), millis(status.idleFor())));
+                holdings.put(
+                        status.source(),
+                        new Holds(
+                                status.backlog(),
+                                millis(status.oldestAge()),
+                                status.deadLetters(),
+                                millis(status.idleFor())));
             }
         } catch (MessagingException | UnsupportedOperationException e) {
             problems.add(String.valueOf(e.getMessage()));

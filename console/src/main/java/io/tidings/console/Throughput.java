@@ -36,7 +36,10 @@ final class Throughput {
     @SuppressWarnings("FutureReturnValueIgnored") // never cancelled
     static Throughput start(Messaging messaging) {
         Throughput throughput = new Throughput(Instant.now());
-        messaging.environment().threads().every(PERIOD, () -> throughput.sample(messaging.admin().consumers(), Instant.now()));
+        messaging
+                .environment()
+                .threads()
+                .every(PERIOD, () -> throughput.sample(messaging.admin().consumers(), Instant.now()));
         return throughput;
     }
 

@@ -26,7 +26,9 @@ class ConsoleSettingsTest {
     @Test
     void aPathThatWouldTakeOverTheApplicationOrLeaveItIsRefused() {
         for (String path : List.of("/", "/*", "/a/../b", "a b")) {
-            assertThatThrownBy(() -> read("operator", path)).isInstanceOf(ConfigurationException.class).hasMessageContaining("tidings.console.path");
+            assertThatThrownBy(() -> read("operator", path))
+                    .isInstanceOf(ConfigurationException.class)
+                    .hasMessageContaining("tidings.console.path");
         }
     }
 

@@ -2,17 +2,16 @@ package io.tidings.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import io.tidings.testing.services.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
-import io.tidings.testing.services.ChildProcess;
 
 /** The AsyncAPI Initiative's JSON Schema of AsyncAPI 3.0, from the npm package @asyncapi/specs (Apache-2.0). */
 final class PublishedSchema {
@@ -25,8 +24,17 @@ final class PublishedSchema {
         // In this variant every reference is local, so validating fetches nothing.
         Path file = folder.resolve("node_modules/@asyncapi/specs/schemas/3.0.0-without-$id.json");
         if (!Files.exists(file)) {
-            ChildProcess npm = ChildProcess.start(new ProcessBuilder("npm", "install", "--prefix", Files.createDirectories(folder).toString(),
-                    "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "@asyncapi/specs@" + VERSION));
+            ChildProcess npm = ChildProcess.start(new ProcessBuilder(
+                    "npm",
+                    "install",
+                    "--prefix",
+                    Files.createDirectories(folder).toString(),
+                    "--prefer-offline",
+                    "--ignore-scripts",
+                    "--no-audit",
+                    "--no-fund",
+                    "--no-update-notifier",
+                    "@asyncapi/specs@" + VERSION));
             npm.awaitExit(Duration.ofMinutes(3));
             assertThat(file).as(npm.output()).exists();
         }

@@ -33,6 +33,8 @@ class ThroughputTest {
     }
 
     private void sample(int second, long completed) {
-        throughput.sample(List.of(new ConsumerStatus(QUEUE, List.of(), ConsumerStatus.State.RUNNING, 0, completed, 0, 0, null)), Instant.ofEpochSecond(second));
+        throughput.sample(
+                List.of(new ConsumerStatus(QUEUE, List.of(), ConsumerStatus.State.RUNNING, 0, completed, 0, 0, null)),
+                Instant.ofEpochSecond(second));
     }
 }

@@ -123,7 +123,8 @@ final class DeadLetters {
             filters.put("d.sourceId = ?%d", Fingerprints.of(query.source()));
         }
         if (query.entryId() != null) {
-            filters.put("d.id = ?%d", ENTRY_ID.matcher(query.entryId()).matches() ? Long.parseLong(query.entryId()) : -1L);
+            filters.put(
+                    "d.id = ?%d", ENTRY_ID.matcher(query.entryId()).matches() ? Long.parseLong(query.entryId()) : -1L);
         }
         if (query.type() != null) {
             filters.put("d.typeId = ?%d", Fingerprints.number(query.type()));

@@ -1,16 +1,15 @@
 package io.tidings.core.json;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import java.lang.reflect.Type;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.annotation.JsonFormat;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.SerializationContext;
@@ -108,14 +107,17 @@ public final class JsonSchemas {
 
     private ObjectNode anySubtype(JavaType base, TypeSerializer tagging) {
         ArrayNode choices = mapper.createArrayNode();
-        for (NamedType named : context.getConfig().getSubtypeResolver()
+        for (NamedType named : context.getConfig()
+                .getSubtypeResolver()
                 .collectAndResolveSubtypesByClass(context.getConfig(), context.introspectClassAnnotations(base))) {
             JavaType subtype = mapper.constructType(named.getType());
             if (subtype.isConcrete() && subtype.isTypeOrSubTypeOf(base.getRawClass())) {
                 choices.add(tagged(subtype, tagging));
             }
         }
-        return choices.isEmpty() ? mapper.createObjectNode() : mapper.createObjectNode().set("anyOf", choices);
+        return choices.isEmpty()
+                ? mapper.createObjectNode()
+                : mapper.createObjectNode().set("anyOf", choices);
     }
 
     private ObjectNode tagged(JavaType type, TypeSerializer tagging) {
@@ -131,7 +133,8 @@ public final class JsonSchemas {
         switch (tagging.getTypeInclusion()) {
             case PROPERTY -> schema.putArray("allOf").add(fields).add(objectWith(tagging.getPropertyName(), constant));
             case WRAPPER_OBJECT -> schema.setAll(objectWith(tag, fields));
-            case WRAPPER_ARRAY -> schema.put("type", "array").putArray("items").add(constant).add(fields);
+            case WRAPPER_ARRAY ->
+                schema.put("type", "array").putArray("items").add(constant).add(fields);
             default -> schema.setAll(fields);
         }
         return schema;

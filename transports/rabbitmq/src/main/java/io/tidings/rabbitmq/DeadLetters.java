@@ -85,10 +85,8 @@ final class DeadLetters {
     }
 
     long count(DeadLetterQuery query, Set<Address.Source> known) {
-        boolean filtered = query.type() != null
-                || query.text() != null
-                || query.parkedUntil() != null
-                || query.entryId() != null;
+        boolean filtered =
+                query.type() != null || query.text() != null || query.parkedUntil() != null || query.entryId() != null;
         return sources(query, known).stream()
                 .mapToLong(source -> filtered
                         ? find(source, query::matches, 0, letter -> letter).count

@@ -5,22 +5,22 @@ import io.tidings.IPubSub;
 import io.tidings.IQueue;
 import io.tidings.Incoming;
 import io.tidings.SendOptions;
+import io.tidings.console.AsyncApi;
 import io.tidings.jobs.IJob;
 import io.tidings.jobs.IJobClient;
 import io.tidings.jobs.IJobContext;
 import io.tidings.jobs.Job;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-import io.tidings.console.AsyncApi;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
-
 /** Gives the console something to show. */
 @ApplicationScoped
 public class Depot {
-    public static final String HOSTILE = "<img src=x onerror=\"document.title='taken'\"></pre><script>document.title='taken'</script>";
+    public static final String HOSTILE =
+            "<img src=x onerror=\"document.title='taken'\"></pre><script>document.title='taken'</script>";
 
     public record ParcelScanned(String code) {}
 
@@ -29,10 +29,17 @@ public class Depot {
     private final Set<String> handled = ConcurrentHashMap.newKeySet();
     private final Set<String> refused = ConcurrentHashMap.newKeySet();
 
-    @Inject IQueue queue;
-    @Inject IPubSub pubSub;
-    @Inject IJobClient jobs;
-    @Inject AsyncApi asyncApi;
+    @Inject
+    IQueue queue;
+
+    @Inject
+    IPubSub pubSub;
+
+    @Inject
+    IJobClient jobs;
+
+    @Inject
+    AsyncApi asyncApi;
 
     void track(@Incoming(topic = "scans", subscription = "tracking") ParcelScanned scan) {
         handled.add(scan.code());
@@ -48,12 +55,16 @@ public class Depot {
 
     public void scan(String prefix, String count) {
         pubSub.publishBatch(
-                IntStream.range(0, Integer.parseInt(count)).mapToObj(i -> new ParcelScanned(prefix + i)).toList(),
+                IntStream.range(0, Integer.parseInt(count))
+                        .mapToObj(i -> new ParcelScanned(prefix + i))
+                        .toList(),
                 SendOptions.defaults().withDestination("scans"));
     }
 
     public void label(String text) {
-        queue.enqueue(new PrintLabel(text, Long.MAX_VALUE), SendOptions.defaults().withDestination("labels").withHeader("note", text));
+        queue.enqueue(
+                new PrintLabel(text, Long.MAX_VALUE),
+                SendOptions.defaults().withDestination("labels").withHeader("note", text));
     }
 
     public void hostileLabel() {
@@ -62,7 +73,11 @@ public class Depot {
 
     /** Leaves a subscription behind with one message, as a renamed bean does. */
     public void abandon(String subscription) {
-        pubSub.subscribe(ParcelScanned.class, scan -> {}, ConsumerOptions.defaults().withSource("old-scans").withSubscription(subscription)).close();
+        pubSub.subscribe(
+                        ParcelScanned.class,
+                        scan -> {},
+                        ConsumerOptions.defaults().withSource("old-scans").withSubscription(subscription))
+                .close();
         pubSub.publish(new ParcelScanned("abandoned"), SendOptions.defaults().withDestination("old-scans"));
     }
 
