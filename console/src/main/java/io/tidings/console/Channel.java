@@ -1,8 +1,9 @@
 package io.tidings.console;
 
 import io.tidings.Address;
-import io.tidings.DestinationDeclaration;
+import io.tidings.IMessageRouter;
 import io.tidings.core.Messaging;
+import io.tidings.core.connection.Destinations;
 import io.tidings.core.dispatch.HandlerSummary;
 import io.tidings.core.routing.TypeHierarchy;
 import java.lang.reflect.Type;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -30,22 +30,19 @@ record Channel(Address address, Set<Class<?>> routed, List<HandlerSummary> handl
     static List<Channel> allOf(Messaging messaging) {
         Map<Address, Channel> channels =
                 new TreeMap<>(Comparator.comparing(Address::name).thenComparing(Object::toString));
-        Function<Address, Channel> channel = address -> channels.computeIfAbsent(
-                destinationOf(address), key -> new Channel(key, new LinkedHashSet<>(), new ArrayList<>()));
-        Stream.concat(
-                        messaging.topology().declarations().stream().map(DestinationDeclaration::address),
-                        messaging.connections().get(0).destinations().knownSources().stream())
-                .forEach(channel::apply);
+        Destinations used = messaging.connections().get(0).destinations();
+        messaging.topology().declarations().forEach(declaration -> open(channels, declaration.address()));
+        used.knownSources().forEach(source -> open(channels, source));
         messaging
                 .handlers()
-                .forEach(handler -> channel.apply(handler.source()).handlers().add(handler));
+                .forEach(handler -> open(channels, handler.source()).handlers().add(handler));
+        IMessageRouter router = messaging.router();
         for (Class<?> type : messaging.types().all()) {
             if (TypeHierarchy.isConcrete(type) && !type.isArray() && !type.isAnonymousClass()) {
                 // Any type has both a queue and a topic, of which the application may use neither.
-                Stream.of(messaging.router().queueOf(type), messaging.router().topicOf(type))
-                        .filter(address -> channels.containsKey(address)
-                                || messaging.connections().get(0).destinations().isInPlace(address))
-                        .forEach(address -> channel.apply(address).routed().add(type));
+                Stream.of(router.queueOf(type), router.topicOf(type))
+                        .filter(address -> channels.containsKey(address) || used.isInPlace(address))
+                        .forEach(address -> open(channels, address).routed().add(type));
             }
         }
         return channels.values().stream()
@@ -88,6 +85,11 @@ record Channel(Address address, Set<Class<?>> routed, List<HandlerSummary> handl
                         .map(handler ->
                                 new Listener(SourceName.of(handler.source()), handler.handler(), handler.exactlyOnce()))
                         .toList());
+    }
+
+    private static Channel open(Map<Address, Channel> channels, Address address) {
+        return channels.computeIfAbsent(
+                destinationOf(address), key -> new Channel(key, new LinkedHashSet<>(), new ArrayList<>()));
     }
 
     private static Address destinationOf(Address address) {
