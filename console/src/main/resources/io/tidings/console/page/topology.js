@@ -48,6 +48,6 @@ function flow({ kind, name, types, handlers }, rows) {
 const node = (kind, name, note) => el(`div.node.${kind}`, name, note && el('small', note));
 
 const handlerNode = ({ name, exactlyOnce }) =>
-  el('div', { title: name }, node('handler', simpleNames(name), exactlyOnce ? 'exactly once' : 'at least once'));
+  el('div', { title: name }, node('handler', simpleNames(name).split('(')[0], exactlyOnce ? 'exactly once' : 'at least once'));
 
 const load = ({ backlog, parked }) => [`${number(backlog)} waiting`, parked > 0 && [' · ', el('span.bad', count(parked, 'dead letter'))]];
