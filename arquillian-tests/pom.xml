@@ -15,6 +15,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- The applications look up fixed names in their server. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:BanJNDI:OFF</errorprone>
     <!-- Slow tests carry a JUnit tag that keeps them to WildFly, or to WildFly and Payara 6.
          To run them everywhere, set both properties to "none". -->
     <only-wildfly>one-server</only-wildfly>

@@ -1,12 +1,12 @@
 package io.tidings.spi;
 
-import java.util.function.Supplier;
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 
 /** What a transport gets from the application that it runs in. */
 public interface ITransportContext {

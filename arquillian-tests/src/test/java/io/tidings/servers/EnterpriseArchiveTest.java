@@ -30,7 +30,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class EnterpriseArchiveTest {
     @Deployment(testable = false)
     static EnterpriseArchive withWebModule() {
-        return ear("company", "<module><web><web-uri>web.war</web-uri><context-root>company</context-root></web></module>")
+        return ear(
+                        "company",
+                        "<module><web><web-uri>web.war</web-uri><context-root>company</context-root></web></module>")
                 .addAsModule(ShrinkWrap.create(WebArchive.class, "web.war")
                         .addClasses(CallServlet.class, Storefront.class)
                         .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml"));

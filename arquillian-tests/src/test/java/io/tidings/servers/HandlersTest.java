@@ -3,11 +3,11 @@ package io.tidings.servers;
 import static io.tidings.servers.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidings.servers.app.handlers.Beans;
 import io.tidings.servers.app.handlers.Auditor;
+import io.tidings.servers.app.handlers.Beans;
 import io.tidings.servers.app.handlers.Surroundings;
-import io.tidings.servers.app.handlers.Teller;
 import io.tidings.servers.app.handlers.Surroundings.Probe;
+import io.tidings.servers.app.handlers.Teller;
 import io.tidings.servers.app.handlers.Teller.Transfer;
 import io.tidings.servers.container.Server;
 import java.sql.SQLException;
@@ -20,7 +20,13 @@ class HandlersTest extends HandlerChecks {
     @Deployment
     static WebArchive war() {
         return Wars.onSql("handlers", "tidings.executor=" + Surroundings.EXECUTOR)
-                .addClasses(Beans.class, Teller.class, Auditor.class, Surroundings.class, HandlerChecks.class, Patience.class)
+                .addClasses(
+                        Beans.class,
+                        Teller.class,
+                        Auditor.class,
+                        Surroundings.class,
+                        HandlerChecks.class,
+                        Patience.class)
                 .addAsLibraries(Wars.testLibraries());
     }
 

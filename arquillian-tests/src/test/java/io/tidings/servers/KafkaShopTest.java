@@ -28,7 +28,8 @@ class KafkaShopTest extends DurableShopChecks {
 
     @Override
     void deliverAgain(String messageId, String purchase) throws Exception {
-        Map<String, Object> settings = Map.of("bootstrap.servers", Kafka.shared().bootstrapServers());
+        Map<String, Object> settings =
+                Map.of("bootstrap.servers", Kafka.shared().bootstrapServers());
         try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
             var copy = new ProducerRecord<>("submitted", UUID.randomUUID().toString(), submitted(purchase));
             copy.headers().add(MessageHeaders.ID, messageId.getBytes(UTF_8));
@@ -37,11 +38,14 @@ class KafkaShopTest extends DurableShopChecks {
     }
 
     private static WebArchive war(String name) {
-        return shop(name, List.of(
-                        "tidings.transport=kafka",
-                        "tidings.kafka.bootstrap-servers=" + Kafka.shared().bootstrapServers(),
-                        // The group waits this long for the member that crashed.
-                        "tidings.kafka.client.session.timeout.ms=6000"))
+        return shop(
+                        name,
+                        List.of(
+                                "tidings.transport=kafka",
+                                "tidings.kafka.bootstrap-servers="
+                                        + Kafka.shared().bootstrapServers(),
+                                // The group waits this long for the member that crashed.
+                                "tidings.kafka.client.session.timeout.ms=6000"))
                 .addAsLibraries(Wars.jars("tidings-kafka|kafka-clients|lz4-java|zstd-jni|snappy-java"));
     }
 }

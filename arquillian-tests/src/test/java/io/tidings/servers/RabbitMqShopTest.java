@@ -28,13 +28,21 @@ class RabbitMqShopTest extends DurableShopChecks {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setUri(RabbitMq.shared().uri());
         try (Connection connection = factory.newConnection()) {
-            BasicProperties properties = new BasicProperties.Builder().messageId(messageId).build();
-            connection.createChannel().basicPublish("submitted", "", properties, submitted(purchase).getBytes(UTF_8));
+            BasicProperties properties =
+                    new BasicProperties.Builder().messageId(messageId).build();
+            connection
+                    .createChannel()
+                    .basicPublish(
+                            "submitted", "", properties, submitted(purchase).getBytes(UTF_8));
         }
     }
 
     private static WebArchive war(String name) {
-        return shop(name, List.of("tidings.transport=rabbitmq", "tidings.rabbitmq.uri=" + RabbitMq.shared().uri()))
+        return shop(
+                        name,
+                        List.of(
+                                "tidings.transport=rabbitmq",
+                                "tidings.rabbitmq.uri=" + RabbitMq.shared().uri()))
                 .addAsLibraries(Wars.jars("tidings-rabbitmq|amqp-client"));
     }
 }

@@ -4,7 +4,6 @@ import static io.tidings.servers.Application.effects;
 import static io.tidings.servers.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidings.servers.app.common.Effects;
 import io.tidings.servers.app.redeploy.Remains;
 import io.tidings.servers.app.redeploy.Tick;
 import io.tidings.servers.app.redeploy.TickSink;

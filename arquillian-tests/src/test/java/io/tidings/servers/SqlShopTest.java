@@ -5,11 +5,11 @@ import static io.tidings.servers.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.servers.app.redeploy.Remains;
-import java.util.Collections;
 import io.tidings.servers.app.shop.Checkout;
 import io.tidings.servers.app.shop.Rush;
 import io.tidings.servers.container.Databases;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -42,7 +42,8 @@ class SqlShopTest extends DurableShopChecks {
         }
         eventually().until(() -> Collections.frequency(effects("packed"), "parcel") == 20);
 
-        assertThat(shop.call(Remains.class, "cleanConnections", "jdbc/shop", "9")).isEqualTo("9");
+        assertThat(shop.call(Remains.class, "cleanConnections", "jdbc/shop", "9"))
+                .isEqualTo("9");
     }
 
     @Test

@@ -57,10 +57,12 @@ class StartupTest {
                 .hasMessageContaining("The licence has run out");
 
         eventually()
-                .untilAsserted(() ->
-                        assertThat(new Application("observer").call(Remains.class, "threads")).isEqualTo("[]"));
+                .untilAsserted(() -> assertThat(new Application("observer").call(Remains.class, "threads"))
+                        .isEqualTo("[]"));
         assertThat(effects("startup")).isEmpty();
-        assertThat(Databases.SHOP.column("select deliveries from tidings_message")).isNotEmpty().containsOnly("0");
+        assertThat(Databases.SHOP.column("select deliveries from tidings_message"))
+                .isNotEmpty()
+                .containsOnly("0");
     }
 
     @Test

@@ -34,7 +34,9 @@ class TwoApplicationsTest {
     void eachGetsTheOthersEventsAndOutlivesTheOther() throws Exception {
         deployer.deploy("south");
         try {
-            eventually().untilAsserted(() -> assertThat(Databases.SHOP.column("select name from tidings_subscription")).contains("north.stock", "south.stock"));
+            eventually()
+                    .untilAsserted(() -> assertThat(Databases.SHOP.column("select name from tidings_subscription"))
+                            .contains("north.stock", "south.stock"));
             new Application("south").call(Stock.class, "restock", "rope");
             eventually().untilAsserted(() -> assertThat(effects("rope")).containsExactlyInAnyOrder("north", "south"));
         } finally {

@@ -30,7 +30,7 @@ final class Wars {
 
     static File[] tidings() {
         return jars("tidings-(api|core|cdi|memory|sql)|jspecify|cron-utils|slf4j-api|"
- + "jackson-annotations|jackson-(core|databind)(?=-3)");
+                + "jackson-annotations|jackson-(core|databind)(?=-3)");
     }
 
     /** What a test needs to run inside the server. */

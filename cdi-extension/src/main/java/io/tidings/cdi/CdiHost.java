@@ -2,7 +2,6 @@ package io.tidings.cdi;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Supplier;
 import io.tidings.ConfigurationException;
 import io.tidings.core.host.IHost;
 import io.tidings.core.host.IMessageObserver;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;

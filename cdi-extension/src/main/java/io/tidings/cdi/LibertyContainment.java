@@ -1,15 +1,15 @@
 package io.tidings.cdi;
 
-import java.lang.reflect.UndeclaredThrowableException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Supplier;
 import io.tidings.MessagingException;
 import io.tidings.core.host.IWork;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +27,9 @@ final class LibertyContainment {
     private final Method runUnder;
 
     private LibertyContainment(ClassLoader loader) throws ReflectiveOperationException {
-        manager = loader.loadClass(API + "UOWManagerFactory").getMethod("getUOWManager").invoke(null);
+        manager = loader.loadClass(API + "UOWManagerFactory")
+                .getMethod("getUOWManager")
+                .invoke(null);
         actionType = loader.loadClass(API + "UOWAction");
         runUnder = loader.loadClass(API + "UOWManager").getMethod("runUnderUOW", int.class, boolean.class, actionType);
     }

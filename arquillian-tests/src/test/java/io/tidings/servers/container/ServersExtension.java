@@ -1,8 +1,8 @@
 package io.tidings.servers.container;
 
-import org.jboss.arquillian.container.spi.client.container.DeployableContainer;
 import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.spi.CDI;
+import org.jboss.arquillian.container.spi.client.container.DeployableContainer;
 import org.jboss.arquillian.container.spi.event.container.AfterDeploy;
 import org.jboss.arquillian.core.api.annotation.Observes;
 import org.jboss.arquillian.core.spi.LoadableExtension;

@@ -1,6 +1,5 @@
 package io.tidings.core.connection;
 
-import java.util.function.Supplier;
 import io.tidings.Address;
 import io.tidings.core.host.Environment;
 import io.tidings.spi.ITransaction;
@@ -14,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 
 /** The host, as one transport sees it. */
 final class TransportContext implements ITransportContext {

@@ -1,6 +1,5 @@
 package io.tidings.core.host;
 
-import java.util.function.Supplier;
 import io.tidings.ConfigurationException;
 import io.tidings.spi.IMessageSerializer;
 import io.tidings.spi.ITransportContext;
@@ -9,6 +8,7 @@ import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 
 /** The container around the core. The defaults describe plain Java, with no transactions and no beans. */
 public interface IHost {

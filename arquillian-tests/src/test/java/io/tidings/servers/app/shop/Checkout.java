@@ -2,8 +2,8 @@ package io.tidings.servers.app.shop;
 
 import io.tidings.IPubSub;
 import io.tidings.IQueue;
-import io.tidings.servers.app.shop.Messages.Pack;
 import io.tidings.jobs.IJobClient;
+import io.tidings.servers.app.shop.Messages.Pack;
 import io.tidings.servers.app.shop.Messages.Submitted;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
