@@ -44,13 +44,17 @@ public final class BrokerProvider implements ITransportProvider {
 
     @Override
     public Set<String> settingKeys() {
-        return Set.of("broker.durable");
+        return Set.of("broker.durable", "broker.schedules");
     }
 
     @Override
     public IMessageTransport create(ITransportContext context) {
         ITransportContext outsideTransactions = altered(
-                context, ITransportContext.class, Map.of("transaction", Optional.empty()), (method, arguments) -> {});
+                context,
+                ITransportContext.class,
+                HIDDEN,
+                Map.of("transaction", Optional.empty()),
+                (method, arguments) -> {});
         Map<String, Object> answers = Map.of(
                 "isDurable",
                 context.settings().flag("broker.durable").orElse(false),
@@ -59,6 +63,9 @@ public final class BrokerProvider implements ITransportProvider {
         return altered(
                 new MemoryProvider().create(outsideTransactions),
                 IMessageTransport.class,
+                context.settings().flag("broker.schedules").orElse(false)
+                        ? Set.of(ISupportsTransactions.class)
+                        : HIDDEN,
                 answers,
                 (method, arguments) -> {
                     if (method.equals("ensure")) {
@@ -70,9 +77,13 @@ public final class BrokerProvider implements ITransportProvider {
     }
 
     private static <T> T altered(
-            T target, Class<T> type, Map<String, Object> answers, BiConsumer<String, Object[]> watcher) {
+            T target,
+            Class<T> type,
+            Set<Class<?>> hidden,
+            Map<String, Object> answers,
+            BiConsumer<String, Object[]> watcher) {
         Class<?>[] interfaces = Stream.of(target.getClass().getInterfaces())
-                .filter(capability -> !HIDDEN.contains(capability))
+                .filter(capability -> !hidden.contains(capability))
                 .toArray(Class<?>[]::new);
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), interfaces, (proxy, method, arguments) -> {
             watcher.accept(method.getName(), arguments);

@@ -12,6 +12,7 @@ import io.tidings.IMessageAdmin;
 import io.tidings.IMessageScheduler;
 import io.tidings.IReceivedMessage;
 import io.tidings.Incoming;
+import io.tidings.InvalidMessageException;
 import io.tidings.MessageHeaders;
 import io.tidings.RejectOptions;
 import io.tidings.RequestReplyException;
@@ -82,6 +83,47 @@ class OutboxTest {
         assertThat(application.awaitEntries(1)).containsExactly("due");
         awaitEmptyOutbox();
         assertThat(scheduler.cancel(due)).isFalse();
+    }
+
+    @Test
+    void aScheduleOnTheBrokerCannotBeCancelledInATransactionThatMightRollBack() throws Exception {
+        IMessageScheduler scheduler =
+                application.set("broker.schedules", "true").start(Ledger.class).get(IMessageScheduler.class);
+        String token = scheduler.schedule(new Order("kept"), Instant.now().plusSeconds(3600));
+
+        transactions().begin();
+        assertThatThrownBy(() -> scheduler.cancel(token)).isInstanceOf(UnsupportedOperationException.class);
+        transactions().rollback();
+
+        assertThat(scheduler.cancel(token)).isTrue();
+    }
+
+    @Test
+    void aCommitWakesTheRelayLongBeforeItsNextPoll() throws Exception {
+        application
+                .set("sql.polling-interval", "1h")
+                .set("sql.max-polling-interval", "1h")
+                .start(Ledger.class, Clerk.class);
+
+        for (int sent = 1; sent <= 3; sent++) {
+            transactions().begin();
+            application.queue().enqueue(new Order("order " + sent));
+            transactions().commit();
+            assertThat(application.awaitEntries(sent)).endsWith("order " + sent);
+        }
+    }
+
+    @Test
+    void anOversizedMessageThrowsAtTheCallAndNeverEntersTheOutbox() throws Exception {
+        application.set("max-message-size", "1KiB").start(Ledger.class, Clerk.class);
+
+        transactions().begin();
+        assertThatThrownBy(() -> application.queue().enqueue(new Order("x".repeat(2_000)), SEND.withPartitionKey("k")))
+                .isInstanceOf(InvalidMessageException.class);
+        application.queue().enqueue(new Order("marker"), SEND.withPartitionKey("k"));
+        transactions().commit();
+
+        assertThat(application.awaitEntries(1)).containsExactly("marker");
     }
 
     @Test

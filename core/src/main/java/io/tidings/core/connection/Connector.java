@@ -136,7 +136,7 @@ public final class Connector {
         return everConnected && !isStopped();
     }
 
-    boolean isStopped() {
+    public boolean isStopped() {
         return state.get() == State.STOPPED;
     }
 

@@ -154,20 +154,18 @@ public final class Dispatcher {
         Outcome outcome = attempt.outcome;
         if (outcome == null) {
             message.lease().detach();
-        } else if (settle(message.lease(), outcome)
-                && outcome.result() == Result.COMPLETED
-                && message.isUnansweredRequest()
-                && attempt.invoked) {
+            return;
+        }
+        settle(message.lease(), outcome);
+        if (attempt.invoked && message.lease().isCompleted() && message.isUnansweredRequest()) {
             requests.refuse(message.envelope(), message.handler().name() + " returned no answer");
         }
     }
 
-    private boolean settle(Lease lease, Outcome outcome) {
-        boolean first = lease.settle(outcome);
-        if (first) {
+    private void settle(Lease lease, Outcome outcome) {
+        if (lease.settle(outcome)) {
             tellRequester(outcome);
         }
-        return first;
     }
 
     private static Instant parseDeadline(String header) {

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** Remembers in the SQL store which of a broker's messages have had their effect. */
 public final class Inbox {
-    private static final Duration PRUNE_AT_LEAST_EVERY = Duration.ofMinutes(10);
+    private static final Duration PRUNE_AT_LEAST_EVERY = Duration.ofMinutes(1);
 
     private final Connection store;
     private final ISupportsInbox rows;

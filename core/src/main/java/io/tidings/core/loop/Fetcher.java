@@ -39,7 +39,7 @@ final class Fetcher {
         workers.callWorker(); // in case the executor refused the last one
         Demand demand = prefetch.measure();
         releaseHoard();
-        if (!processor.isReady()) {
+        if (!processor.isReady() || isOverrun()) {
             admit(intake.halt());
             holdings.changed.await(intake::isRetired, Deadline.after(BUSY_WAIT));
         } else if (intake.isPushed() || prefetch.isWorthFetching(workers.haveWork())) {
@@ -60,8 +60,7 @@ final class Fetcher {
         if (deliveries.isEmpty()) {
             return;
         }
-        // A feed's window counts messages, so a turn from small bodies to large ones can overrun it.
-        boolean overrun = holdings.bytes() > 2 * Prefetch.MAX_BYTES;
+        boolean overrun = isOverrun();
         List<Lease> leases = holdings.add(deliveries, intake);
         List<Lease> isolated = leases.stream()
                 .filter(lease -> Attempts.isIsolated(lease.delivery()))
@@ -77,6 +76,11 @@ final class Fetcher {
             isolated.subList(1, isolated.size()).forEach(Fetcher::putBack);
             runAlone(isolated.get(0));
         }
+    }
+
+    /** A feed's window counts messages, so a turn from small bodies to large ones can overrun the bound on bytes. */
+    private boolean isOverrun() {
+        return holdings.bytes() > 2 * Prefetch.MAX_BYTES;
     }
 
     /** The waits are bounded, so that a handler that hangs cannot stop the source. */

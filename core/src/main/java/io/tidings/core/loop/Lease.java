@@ -46,6 +46,12 @@ public final class Lease {
         return outcome != null;
     }
 
+    /** Whether the outcome that was decided is to complete it. */
+    public boolean isCompleted() {
+        Outcome decided = outcome;
+        return decided != null && decided.result() == Result.COMPLETED;
+    }
+
     /** Whether a renewal has found that the delivery is no longer this node's. */
     public boolean isLost() {
         return lost;

@@ -4,6 +4,7 @@ import io.tidings.Address;
 import io.tidings.DestinationDeclaration;
 import io.tidings.IMessageTopology;
 import io.tidings.MessagingSetup;
+import io.tidings.TransportUnavailableException;
 import io.tidings.core.connection.Connection;
 import io.tidings.spi.Settings;
 import java.util.Collections;
@@ -103,6 +104,10 @@ public final class Topology implements IMessageTopology {
 
     /** An ordinary connect would first apply {@code tidings.topology}, and so create, or fail on, what is missing. */
     private void withoutValidation(Runnable operation) {
+        if (connection.connector().isStopped()) {
+            throw new TransportUnavailableException(
+                    String.valueOf(connection.connector().problem()));
+        }
         connection.outsideTransaction(() -> {
             if (!connection.connector().isConnected()) {
                 connection.transport().connect();

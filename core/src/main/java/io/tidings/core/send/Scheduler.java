@@ -65,9 +65,12 @@ public final class Scheduler implements IMessageScheduler {
             return paths.outbox().cancel(clean.substring(IN_STORE.length()), inTransaction);
         }
         if (clean.startsWith(ON_TRANSPORT)) {
-            return connection.call(
-                    inTransaction && connection.joinsTransactions(),
-                    () -> scheduling().cancel(clean.substring(ON_TRANSPORT.length())));
+            if (inTransaction && !connection.joinsTransactions()) {
+                throw connection.unsupported(
+                        "cancelling inside a transaction, as a rollback could not bring the message back",
+                        "Cancel after the commit, or schedule in a transaction too, which keeps the message in the store.");
+            }
+            return connection.call(inTransaction, () -> scheduling().cancel(clean.substring(ON_TRANSPORT.length())));
         }
         if (clean.equals(NOWHERE)) {
             return false;
