@@ -42,7 +42,7 @@ class RedeployTest {
     @Test
     void redeployingUnderTrafficLosesNothingAndLeavesNothingBehind() throws Exception {
         redeployControl();
-        long keptByTheServer = Long.parseLong(observer.call(Remains.class, "classLoaders"));
+        long keptByTheServer = classLoaders();
 
         WebArchive source = Wars.onSql("source").addClasses(Tick.class, TickSource.class);
         server.deploy(source);
@@ -61,6 +61,7 @@ class RedeployTest {
             for (int version = 1; version <= VERSIONS; version++) {
                 WebArchive war = deployAndAwaitConsumption(version);
                 if (version == VERSIONS) {
+                    assertThat(classLoaders()).as("with one version running").isPositive();
                     ticking.set(false);
                     traffic.get();
                     eventually().untilAsserted(() -> assertThat(effects("tick")).containsAll(sent));
@@ -83,8 +84,11 @@ class RedeployTest {
         redeployControl();
         eventually()
                 .pollInterval(Duration.ofSeconds(1))
-                .untilAsserted(() -> assertThat(Long.parseLong(observer.call(Remains.class, "classLoaders")))
-                        .isLessThanOrEqualTo(keptByTheServer));
+                .untilAsserted(() -> assertThat(classLoaders()).isLessThanOrEqualTo(keptByTheServer));
+    }
+
+    private long classLoaders() throws Exception {
+        return Long.parseLong(observer.call(Remains.class, "classLoaders"));
     }
 
     /** Servers and the JDK each keep the application that used them last, with or without the library. */
