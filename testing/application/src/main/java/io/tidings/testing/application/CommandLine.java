@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** A command line of one subject, followed by options that each have a value. */
 public record CommandLine(String subject, Map<String, String> options) {
-    /** @param defaults every option there is, such as {@code --rounds} */
+    /** Reads the arguments, given the default of every option there is, such as {@code --rounds}. */
     public static CommandLine parse(String[] arguments, Set<String> subjects, Map<String, String> defaults) {
         String usage = " Give one of " + new TreeSet<>(subjects) + ", then any of " + new TreeSet<>(defaults.keySet())
                 + ", each with a value.";
