@@ -6,6 +6,8 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.tidings.testing.services.ChildProcess;
+import io.tidings.testing.services.Programs;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +26,9 @@ final class PublishedSchema {
         // In this variant every reference is local, so validating fetches nothing.
         Path file = folder.resolve("node_modules/@asyncapi/specs/schemas/3.0.0-without-$id.json");
         if (!Files.exists(file)) {
-            ChildProcess npm = ChildProcess.start(new ProcessBuilder(
-                    "npm",
+            Path bin = Programs.bin("npm");
+            ProcessBuilder install = new ProcessBuilder(
+                    bin.resolve("npm").toString(),
                     "install",
                     "--prefix",
                     Files.createDirectories(folder).toString(),
@@ -34,7 +37,9 @@ final class PublishedSchema {
                     "--no-audit",
                     "--no-fund",
                     "--no-update-notifier",
-                    "@asyncapi/specs@" + VERSION));
+                    "@asyncapi/specs@" + VERSION);
+            install.environment().merge("PATH", bin.toString(), (path, own) -> own + File.pathSeparator + path);
+            ChildProcess npm = ChildProcess.start(install);
             npm.awaitExit(Duration.ofMinutes(3));
             assertThat(file).as(npm.output()).exists();
         }

@@ -56,6 +56,7 @@ final class Mapping {
                         DateTimeFeature.NORMALIZE_DESERIALIZED_ZONE_ID,
                         DateTimeFeature.WRITE_DATES_WITH_CONTEXT_TIME_ZONE)
                 .defaultLeniency(false)
+                .annotationIntrospector(new YearPatterns())
                 .withCoercionConfig(
                         LogicalType.Boolean,
                         coercion -> coercion.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))

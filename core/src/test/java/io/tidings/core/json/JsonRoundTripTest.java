@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -222,6 +223,20 @@ class JsonRoundTripTest {
         assertThatThrownBy(() -> JSON.serialize(message))
                 .isInstanceOf(InvalidMessageException.class)
                 .hasMessageContaining(reason);
+    }
+
+    record Booking(@JsonFormat(pattern = "'day' dd.MM.yyyy") LocalDate day) {}
+
+    @Test
+    void aDateInItsOwnPatternComesBackAndOneThatDoesNotExistIsRefused() {
+        JsonSerializer serializer = new JsonSerializer();
+        Booking booking = new Booking(LocalDate.of(2026, 3, 1));
+
+        assertThat(serializer.serialize(booking)).asString(UTF_8).isEqualTo("{\"day\":\"day 01.03.2026\"}");
+        assertThat(serializer.deserialize(serializer.serialize(booking), Booking.class))
+                .isEqualTo(booking);
+        assertThatThrownBy(() -> serializer.deserialize("{\"day\":\"day 30.02.2026\"}".getBytes(UTF_8), Booking.class))
+                .hasMessageContaining("day");
     }
 
     @Test
