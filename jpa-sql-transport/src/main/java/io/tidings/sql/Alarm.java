@@ -41,7 +41,10 @@ final class Alarm implements Runnable {
         }
     }
 
-    /** Sleeps at most this long. Returns whether the alarm rang, which clears it. An interrupt ends the sleep and stays set. */
+    /**
+     * Sleeps at most this long. Returns whether the alarm rang, which clears it. An interrupt ends the sleep and stays
+     * set.
+     */
     boolean sleep(long nanos) {
         long end = System.nanoTime() + Math.min(nanos, FOREVER);
         lock.lock();

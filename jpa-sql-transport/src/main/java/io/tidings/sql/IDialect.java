@@ -18,7 +18,9 @@ interface IDialect {
     /** Leases due messages, highest priority first, and counts a delivery for each. */
     Claim claim(Session session, long sourceId, int maxMessages, long maxBytes, Bookmark bookmark) throws SQLException;
 
-    /** The {@link Micros} until each source has something to claim, zero if it has now. Omits those with nothing soon. */
+    /**
+     * The {@link Micros} until each source has something to claim, zero if it has now. Omits those with nothing soon.
+     */
     Map<Long, Long> nextLooks(Session session, Set<Long> sourceIds) throws SQLException;
 
     BitSet complete(Session session, List<Receipt> receipts) throws SQLException;

@@ -54,7 +54,7 @@ final class NotificationListener implements AutoCloseable {
                     listen(channel);
                 } else {
                     report("No notification arrives, as behind PgBouncer in transaction mode."
-                            + " Set tidings.sql.notifications=false there");
+                            + " Set tidings.sql.notifications=false there.");
                     longest = LONGEST_PAUSE_WHEN_DEAF;
                     pause = Collections.max(List.of(pause, LONGEST_PAUSE));
                 }
@@ -108,7 +108,7 @@ final class NotificationListener implements AutoCloseable {
         if (thread.isOpen()) {
             LOG.log(
                     warned ? Level.DEBUG : Level.WARNING,
-                    "{0}. Until notifications arrive, polling finds what other nodes send.",
+                    "Polling alone finds what other nodes send, until notifications arrive. {0}",
                     problem);
             warned = true;
         }

@@ -70,7 +70,9 @@ final class Wakeups implements AutoCloseable {
         }
     }
 
-    /** Wakes the watchers of an id once the calling thread's work is committed. Never blocks, and uses no connection. */
+    /**
+     * Wakes the watchers of an id once the calling thread's work is committed. Never blocks, and uses no connection.
+     */
     void signal(long id) {
         boolean notifies = notifies();
         database.afterCommit(() -> {

@@ -13,6 +13,7 @@ import io.tidings.spi.Parking;
 import io.tidings.spi.Redelivery;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -86,8 +87,10 @@ class KeyOrderTest extends OnPostgres {
     private void consume(Node node, Random random) {
         IMessageReceiver receiver = node.open(QUEUE);
         while (left.get() > 0) {
-            List<Delivery> batch =
-                    receiver.receive(1 + random.nextInt(6), 1 + random.nextInt(20), Duration.ofMillis(200));
+            int maxBytes = 1 + random.nextInt(10);
+List<Delivery> batch = receiver.receive(1 + random.nextInt(6), maxBytes, Duration.ofMillis(200));
+IntSummaryStatistics sizes = batch.stream().mapToInt(delivery -> delivery.envelope().body().length).summaryStatistics();
+assertThat(sizes.getSum() - Math.max(0, sizes.getMax())).as("bytes but for one message").isLessThan(maxBytes);
             for (Delivery delivery : batch) {
                 String key = delivery.envelope().partitionKey();
                 assertThat(busy.add(key))

@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidings.Address;
 import io.tidings.MessagingException;
 import io.tidings.spi.OutgoingMessage;
+import io.tidings.testing.services.TcpProxy;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.Future;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,20 +68,45 @@ class SharedInsertsTest extends OnPostgres {
                 .isEqualTo(good.stream().map(sent -> sent.envelope().id()).toList());
     }
 
+    @Test
+    void aSendWhoseAnswerIsLostIsNotReportedAsSafeToRepeat() throws Exception {
+        TcpProxy proxy = closing(TcpProxy.to(database.port()));
+        Node far = closing(Node.on(database.through(proxy.port()).dataSource()));
+        try (Connection blocker = database.connect()) {
+            blockInserts(blocker);
+            Future<Boolean> send = Node.inBackground(() -> {
+                far.send(QUEUE, message("m"));
+                return true;
+            });
+            awaitBlockedInsert();
+
+            proxy.cut();
+
+            assertThatThrownBy(send::get).cause().isExactlyInstanceOf(MessagingException.class).hasMessageContaining("outcome");
+        }
+    }
+
+    private static void blockInserts(Connection blocker) throws SQLException {
+        blocker.setAutoCommit(false);
+        try (Statement statement = blocker.createStatement()) {
+            statement.execute("lock table tidings_message in share mode");
+        }
+    }
+
+    private void awaitBlockedInsert() {
+        String blocked = "select count(*) from pg_stat_activity"
+                + " where datname = current_database() and wait_event_type = 'Lock' and query like 'insert%'";
+        patiently().until(() -> database.number(blocked) == 1);
+    }
+
     /** Returns the errors by message id. */
     private Map<String, String> sendBehindABlockedInsert() throws Exception {
         Map<String, String> errors = new ConcurrentHashMap<>();
         List<Thread> senders = new ArrayList<>();
-        try (Connection blocker = database.connect();
-                Statement statement = blocker.createStatement()) {
-            blocker.setAutoCommit(false);
-            statement.execute("lock table tidings_message in share mode");
+        try (Connection blocker = database.connect()) {
+            blockInserts(blocker);
             senders.add(sender("first", errors));
-            patiently()
-                    .until(() ->
-                            database.number("select count(*) from pg_stat_activity where datname = current_database()"
-                                            + " and wait_event_type = 'Lock' and query like 'insert%'")
-                                    == 1);
+            awaitBlockedInsert();
             List<Thread> followers = IntStream.range(0, SENDERS)
                     .mapToObj(i -> sender("m" + i, errors))
                     .toList();
