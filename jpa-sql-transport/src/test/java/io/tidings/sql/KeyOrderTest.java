@@ -88,9 +88,13 @@ class KeyOrderTest extends OnPostgres {
         IMessageReceiver receiver = node.open(QUEUE);
         while (left.get() > 0) {
             int maxBytes = 1 + random.nextInt(10);
-List<Delivery> batch = receiver.receive(1 + random.nextInt(6), maxBytes, Duration.ofMillis(200));
-IntSummaryStatistics sizes = batch.stream().mapToInt(delivery -> delivery.envelope().body().length).summaryStatistics();
-assertThat(sizes.getSum() - Math.max(0, sizes.getMax())).as("bytes but for one message").isLessThan(maxBytes);
+            List<Delivery> batch = receiver.receive(1 + random.nextInt(6), maxBytes, Duration.ofMillis(200));
+            IntSummaryStatistics sizes = batch.stream()
+                    .mapToInt(delivery -> delivery.envelope().body().length)
+                    .summaryStatistics();
+            assertThat(sizes.getSum() - Math.max(0, sizes.getMax()))
+                    .as("bytes but for one message")
+                    .isLessThan(maxBytes);
             for (Delivery delivery : batch) {
                 String key = delivery.envelope().partitionKey();
                 assertThat(busy.add(key))

@@ -11,12 +11,12 @@ import io.tidings.spi.OutgoingMessage;
 import io.tidings.testing.services.TcpProxy;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.concurrent.Future;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -82,7 +82,10 @@ class SharedInsertsTest extends OnPostgres {
 
             proxy.cut();
 
-            assertThatThrownBy(send::get).cause().isExactlyInstanceOf(MessagingException.class).hasMessageContaining("outcome");
+            assertThatThrownBy(send::get)
+                    .cause()
+                    .isExactlyInstanceOf(MessagingException.class)
+                    .hasMessageContaining("outcome");
         }
     }
 
