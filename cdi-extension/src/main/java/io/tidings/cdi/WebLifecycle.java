@@ -20,6 +20,7 @@ public final class WebLifecycle implements ServletContainerInitializer {
     @Override
     public void onStartup(@Nullable Set<Class<?>> classes, ServletContext context) {
         context.addListener(new Listener());
+        WildFlyRestJson.restore(context);
     }
 
     private static final class Listener implements ServletContextListener {
