@@ -111,6 +111,10 @@ final class PostgresDialect implements IDialect {
 
     @Override
     public BitSet complete(Session session, List<Receipt> receipts) throws SQLException {
+        if (receipts.size() == 1 && !receipts.get(0).keyed()) {
+            Receipt only = receipts.get(0);
+            return stale(session, "select 1 where not tidings_complete_one(?, ?)", only.id(), only.lease());
+        }
         return stale(session, "select tidings_complete(?, ?)", ids(receipts), leases(receipts));
     }
 

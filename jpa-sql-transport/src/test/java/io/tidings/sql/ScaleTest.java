@@ -54,7 +54,19 @@ class ScaleTest extends OnPostgres {
         for (int i = 0; i < 8; i++) {
             pagesOfClaim(START);
             pagesOfCompletion();
+            pagesOfOneCompletion(0);
         }
+    }
+
+    @Test
+    void completingOneMessageReadsNoBacklog() throws SQLException {
+        node.transport.send(QUEUE, delayedRows());
+        node.send(QUEUE, message("m"));
+        pagesOfClaim(START);
+
+        assertThat(pagesOfOneCompletion(database.number("select id from tidings_message where lease = 42")))
+                .isBetween(1, 30);
+        assertThat(node.status(QUEUE).backlog()).isEqualTo(BACKLOG);
     }
 
     @Test
@@ -173,6 +185,10 @@ class ScaleTest extends OnPostgres {
                 "select tidings_complete(?, ?)",
                 ids,
                 Arrays.stream(ids).map(id -> 42).toArray());
+    }
+
+    private int pagesOfOneCompletion(long id) throws SQLException {
+        return pages("select tidings_complete_one(?, 42)", id);
     }
 
     private int pages(String sql, Object... parameters) throws SQLException {

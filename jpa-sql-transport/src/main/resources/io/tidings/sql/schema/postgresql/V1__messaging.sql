@@ -210,7 +210,7 @@ end $$;
 
 -- Deletes messages and leaves a turn for each key that this frees. The turn takes the place of the key's next message,
 -- and is left even if there is none yet: one may commit at any moment, and have its own turn dropped while this
--- deletion is still invisible. Like the two functions below, it returns the positions of the stale receipts, from 1.
+-- deletion is still invisible. Like release and renew, it returns the positions of the stale receipts, from 1.
 create or replace function tidings_complete(p_ids bigint[], p_leases bigint[]) returns setof bigint
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
@@ -241,6 +241,17 @@ begin
             where r.lease = v_claim.lease and r.id not in (select unnest(v_gone));
         end if;
     end loop;
+end $$;
+
+-- Deletes one message that has no key, as a transactional handler does for each. Every setting costs time on each call,
+-- and the one here is enough: no index but the primary key fits the condition.
+create or replace function tidings_complete_one(p_id bigint, p_lease bigint) returns boolean
+language plpgsql
+set enable_seqscan = off
+as $$
+begin
+    delete from tidings_message m where m.id = p_id and m.lease = p_lease;
+    return found;
 end $$;
 
 -- Ends leases. A negative delay puts a message back in its old place, and empty headers keep the old ones.
