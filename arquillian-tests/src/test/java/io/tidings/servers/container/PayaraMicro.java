@@ -29,7 +29,8 @@ final class PayaraMicro implements Product {
         List<String> command = new ArrayList<>(List.of(java.toString()));
         command.addAll(JVM_OPTIONS);
         command.addAll(List.of("-Djava.io.tmpdir=" + home, "-jar", jar.toString(), "--port", "" + port));
-        command.addAll(List.of("--nohazelcast", "--nocluster", "--disablephonehome", "--rootdir", home + "/root"));
+        // Not --nocluster as well: that cancels --nohazelcast, and the data grid then listens on every interface.
+        command.addAll(List.of("--nohazelcast", "--disablephonehome", "--rootdir", home + "/root"));
         command.addAll(List.of("--domainconfig", home + "/domain.xml", "--addlibs", "" + Jars.one("postgresql")));
         return new ProcessBuilder(command);
     }
