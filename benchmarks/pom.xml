@@ -42,6 +42,13 @@
       <version>${kafka.version}</version>
     </dependency>
 
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>6.0.0</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- The peers -->
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -18,7 +18,9 @@ public final class Bench {
     public static void main(String[] arguments) throws IOException {
         Options options = Options.parse(arguments);
         Suite suite = options.suite();
-        String csv = run(suite, options).toCsv();
+        String csv = suite.isSurvey()
+                ? new Survey(options).run()
+                : run(suite, options).toCsv();
         Files.writeString(Programs.checkout().resolve("benchmarks/target/" + suite.name() + ".csv"), csv);
         System.out.print("\n" + csv);
         System.exit(0);

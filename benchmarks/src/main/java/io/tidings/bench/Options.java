@@ -11,17 +11,19 @@ import java.util.stream.Collectors;
 /** The command line. */
 record Options(Suite suite, Pattern cases, Pattern contenders, int rounds, int seconds, List<String> jvm) {
     static Options parse(String... arguments) {
-        Map<String, Suite> suites = Suite.ALL.stream().collect(Collectors.toMap(Suite::name, suite -> suite));
+        Map<String, Suite> suites = Suite.ALL.stream().collect(Collectors.toMap(Suite::name, each -> each));
         CommandLine line = CommandLine.parse(
                 arguments,
                 suites.keySet(),
-                Map.of("--cases", "", "--contenders", "", "--rounds", "3", "--seconds", "3", "--jvm", "-Xmx4g"));
+                Map.of("--cases", "", "--contenders", "", "--rounds", "", "--seconds", "", "--jvm", "-Xmx4g"));
+        Suite suite = requireNonNull(suites.get(line.subject()));
+        int usual = suite.isSurvey() ? 1 : 3;
         return new Options(
-                requireNonNull(suites.get(line.subject())),
+                suite,
                 line.pattern("--cases"),
                 line.pattern("--contenders"),
-                line.number("--rounds"),
-                line.number("--seconds"),
+                line.text("--rounds").isEmpty() ? usual : line.number("--rounds"),
+                line.text("--seconds").isEmpty() ? usual : line.number("--seconds"),
                 List.of(line.text("--jvm").split(" +", -1)));
     }
 }

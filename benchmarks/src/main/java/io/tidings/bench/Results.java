@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures of all rounds, and their medians as CSV. */
 final class Results {
+    static final String HEADER = "case,tidings,peer,peer_name,bare,ratio\n";
+
     private final Map<Case, Map<String, List<Double>>> figures = new EnumMap<>(Case.class);
 
     static double median(List<Double> values) {
@@ -30,7 +32,7 @@ final class Results {
     }
 
     String toCsv() {
-        StringBuilder csv = new StringBuilder("case,tidings,peer,peer_name,bare,ratio\n");
+        StringBuilder csv = new StringBuilder(HEADER);
         figures.forEach((measured, byContender) -> {
             Map<String, Double> peers = new TreeMap<>();
             byContender.forEach((contender, values) -> peers.put(contender, median(values)));

@@ -36,7 +36,22 @@ record Suite(String name, String transport, List<Entry> entries) {
             new Suite(
                     "jobs",
                     "sql",
-                    List.of(Entry.tidings("TidingsJobs", DRAIN), Entry.peer("db-scheduler", "DbScheduler", DRAIN))));
+                    List.of(Entry.tidings("TidingsJobs", DRAIN), Entry.peer("db-scheduler", "DbScheduler", DRAIN))),
+            survey("self", "sql"),
+            survey("wide-sql", "sql"),
+            survey("wide-memory", "memory"),
+            survey("wide-rabbitmq", "rabbitmq"),
+            survey("wide-kafka", "kafka"),
+            survey("wide-wildfly", "sql"));
+
+    /** Whether it measures Tidings alone, as a {@link Survey}. */
+    boolean isSurvey() {
+        return entries.isEmpty();
+    }
+
+    private static Suite survey(String name, String transport) {
+        return new Suite(name, transport, List.of());
+    }
 
     private static Suite broker(String name, String peer, String bare) {
         Case[] cases = {DRAIN, PUBLISH_16, PUBLISH_BATCH};

@@ -15,7 +15,7 @@ final class Deployments {
 
     /** @param settings keys without {@code tidings.}, beside those that reach the service */
     static Application deploy(Service service, Map<String, String> settings, Class<?>... beans) {
-        Map<String, String> all = new HashMap<>(settings);
+        Map<String, String> all = new HashMap<>();
         all.put("service", "bench");
         all.put("transport", service.transport());
         switch (service.transport()) {
@@ -29,6 +29,7 @@ final class Deployments {
             case "rabbitmq" -> all.put("rabbitmq.uri", service.broker());
             default -> all.put("memory.capacity", "10000000");
         }
+        all.putAll(settings);
         return new Application(
                 all, () -> JtaPool.open(service.jdbcUrl(), service.user(), service.password(), Sql.POOL_SIZE), beans);
     }
