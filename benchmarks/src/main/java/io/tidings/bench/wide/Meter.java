@@ -17,7 +17,7 @@ public record Meter(Pattern cases, int seconds, Consumer<String> output) {
         double run(Load load) throws Exception;
     }
 
-    /** @param arguments of a trial's JVM: the pattern of its cases, and the seconds for each */
+    /** From the arguments of a trial: the pattern of its cases, and the seconds for each. */
     public static Meter of(String[] arguments, Consumer<String> output) {
         return new Meter(
                 Pattern.compile(arguments[0], Pattern.CASE_INSENSITIVE), Integer.parseInt(arguments[1]), output);
