@@ -14,10 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Consumes an unordered source, beside any number of other consumers. A receipt's number is the delivery tag. */
 final class CompetingIntake extends Intake {
+    /** Long enough for the core to have seen the large bodies, and made its window smaller. */
+    private static final Duration SHED_FOR = Duration.ofMillis(500);
+
     private final Target queue;
     private final ConsumerChannel channel;
     /** Guards itself. */
     private final List<Arrival> toCopy = new ArrayList<>();
+
+    /** The tags of messages that there was no room for. Guards itself. */
+    private final List<Long> shed = new ArrayList<>();
 
     private @Nullable String consumer;
 
@@ -126,6 +132,10 @@ final class CompetingIntake extends Intake {
     }
 
     private void arrive(Arrival arrival) {
+        if (outlet.isFull()) {
+            shed(arrival.tag());
+            return;
+        }
         if (!needsCopy(arrival) || !isOpen()) {
             offer(arrival);
             return;
@@ -136,6 +146,25 @@ final class CompetingIntake extends Intake {
                 broker.threads().run(this::copyWaiting);
             }
         }
+    }
+
+    /** When large bodies follow small ones, a whole window of them is on its way. Only their tags are kept, and they go back. */
+    private void shed(long tag) {
+        synchronized (shed) {
+            shed.add(tag);
+            if (shed.size() == 1) {
+                var unused = broker.threads().after(SHED_FOR, this::giveBackShed);
+            }
+        }
+    }
+
+    private void giveBackShed() {
+        List<Long> tags;
+        synchronized (shed) {
+            tags = List.copyOf(shed);
+            shed.clear();
+        }
+        channel.giveBack(tags);
     }
 
     /** During an alarm messages run as they are, since only consuming them ends it. */

@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Where deliveries wait until the core has room for them, or asks for them. Thread-safe, and never waits for I/O. */
 final class Outlet {
+    /** A prefetch counts messages, so the bytes that the core holds, and those that wait here, need a bound of their own. */
+    private static final long MAX_BYTES = 32 << 20;
+
     private final @Nullable IDeliverySink sink;
     private final Deque<Delivery> ready = new ArrayDeque<>();
     private int window;
     private int unsettled;
+    private long unsettledBytes;
+    private long readyBytes;
     private boolean woken;
     private @Nullable RuntimeException failure;
 
@@ -26,11 +31,17 @@ final class Outlet {
 
     synchronized void offer(Delivery delivery) {
         ready.add(delivery);
+        readyBytes += size(delivery);
         flow();
     }
 
-    synchronized void settled(int count) {
+    synchronized boolean isFull() {
+        return readyBytes >= MAX_BYTES;
+    }
+
+    synchronized void settled(int count, long bytes) {
         unsettled -= count;
+        unsettledBytes -= bytes;
         flow();
     }
 
@@ -55,6 +66,7 @@ final class Outlet {
     synchronized List<Delivery> withdraw() {
         List<Delivery> unseen = List.copyOf(ready);
         ready.clear();
+        readyBytes = 0;
         return unseen;
     }
 
@@ -86,11 +98,10 @@ final class Outlet {
         List<Delivery> taken = new ArrayList<>();
         for (long bytes = 0;
                 !ready.isEmpty() && taken.size() < maxMessages && (taken.isEmpty() || bytes < maxBytes); ) {
-            Delivery next = ready.remove();
+            Delivery next = handOut();
             taken.add(next);
-            bytes += next.envelope().body().length;
+            bytes += size(next);
         }
-        unsettled += taken.size();
         return taken;
     }
 
@@ -109,9 +120,20 @@ final class Outlet {
             notifyAll();
             return;
         }
-        while (failure == null && unsettled < window && !ready.isEmpty()) {
-            unsettled++;
-            sink.accept(ready.remove());
+        while (failure == null && unsettled < window && unsettledBytes < MAX_BYTES && !ready.isEmpty()) {
+            sink.accept(handOut());
         }
+    }
+
+    private Delivery handOut() {
+        Delivery next = ready.remove();
+        unsettled++;
+        unsettledBytes += size(next);
+        readyBytes -= size(next);
+        return next;
+    }
+
+    static long size(Delivery delivery) {
+        return delivery.envelope().body().length;
     }
 }

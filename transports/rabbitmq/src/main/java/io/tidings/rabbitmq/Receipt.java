@@ -50,7 +50,11 @@ final class Receipt {
             for (Iterator<Map.Entry<Intake, List<T>>> rest = claims.entrySet().iterator(); rest.hasNext(); ) {
                 Map.Entry<Intake, List<T>> claim = rest.next();
                 action.accept(claim.getKey(), claim.getValue());
-                claim.getKey().outlet.settled(claim.getValue().size());
+                long bytes = claim.getValue().stream()
+                        .map(deliveryOf)
+                        .mapToLong(Outlet::size)
+                        .sum();
+                claim.getKey().outlet.settled(claim.getValue().size(), bytes);
                 rest.remove();
             }
         } finally {
