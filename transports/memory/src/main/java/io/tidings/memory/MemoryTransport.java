@@ -9,7 +9,6 @@ import io.tidings.DestinationDeclaration;
 import io.tidings.Limits;
 import io.tidings.SourceStatus;
 import io.tidings.spi.Delivery;
-import io.tidings.spi.Envelope;
 import io.tidings.spi.IDeliverySink;
 import io.tidings.spi.IJobRuntimeStore;
 import io.tidings.spi.IMessageFeed;
@@ -29,23 +28,15 @@ import io.tidings.spi.ISupportsPush;
 import io.tidings.spi.ISupportsRedeliveryDelay;
 import io.tidings.spi.ISupportsScheduling;
 import io.tidings.spi.ISupportsTransactions;
-import io.tidings.spi.ITransaction;
 import io.tidings.spi.ITransportContext;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Parking;
 import io.tidings.spi.Redelivery;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One application's view of a {@link MemoryBroker}. */
@@ -75,11 +66,7 @@ final class MemoryTransport
     /** Made on first use, as the broker may be a bean, and those cannot be looked up when a transport is created. */
     private volatile @Nullable Link link;
 
-    private record Link(MemoryBroker broker, Intake intake) {}
-
-    private interface Settlement<T> {
-        void apply(T item, Lease lease, Instant now);
-    }
+    private record Link(MemoryBroker broker, Intake intake, Settlements settlements, DeadLetters deadLetters) {}
 
     MemoryTransport(ITransportContext context, MemorySettings settings) {
         this.context = context;
@@ -91,7 +78,11 @@ final class MemoryTransport
     public synchronized void connect() {
         if (link == null) {
             MemoryBroker broker = context.bean(MemoryBroker.class).orElseGet(MemoryBroker::new);
-            link = new Link(broker, new Intake(broker, context, settings));
+            link = new Link(
+                    broker,
+                    new Intake(broker, context, settings),
+                    new Settlements(broker, context),
+                    new DeadLetters(broker, context));
         }
     }
 
@@ -179,84 +170,51 @@ final class MemoryTransport
 
     @Override
     public List<Delivery> complete(List<Delivery> deliveries) {
-        ITransaction transaction = context.transaction().orElse(null);
-        if (transaction == null) {
-            return settle(deliveries, (delivery, lease, now) -> remove(lease, now));
-        }
-        List<Delivery> held = new ArrayList<>();
-        transaction.afterCommit(() -> settle(held, (delivery, lease, now) -> remove(lease, now)));
-        transaction.afterRollback(() -> settle(held, (delivery, lease, now) -> lease.receiver.unpin(lease)));
-        return settle(deliveries, (delivery, lease, now) -> {
-            lease.pinned = true;
-            held.add(delivery);
-        });
+        return link().settlements().complete(deliveries);
     }
 
     @Override
     public List<Delivery> abandon(List<Delivery> deliveries) {
-        // Each goes to the front, so the last goes first.
-        List<Delivery> reversed = new ArrayList<>(deliveries);
-        Collections.reverse(reversed);
-        return settle(reversed, (delivery, lease, now) -> {
-            // A shutdown may give up on a handler whose transaction is committing.
-            if (!lease.pinned) {
-                lease.receiver.end(lease);
-                lease.message.deliveries--;
-                lease.receiver.buffer.putBack(lease.message);
-            }
-        });
+        return link().settlements().abandon(deliveries);
     }
 
     @Override
     public List<Delivery> redeliver(List<Redelivery> redeliveries) {
-        return settle(redeliveries, Redelivery::delivery, (redelivery, lease, now) -> {
-            lease.receiver.end(lease);
-            lease.message.envelope = redelivery.envelope();
-            lease.message.deliveries = 0;
-            lease.message.due = now.plus(redelivery.delay());
-            lease.receiver.buffer.place(lease.message, now);
-        });
+        return link().settlements().redeliver(redeliveries);
     }
 
     @Override
     public List<Delivery> renewLocks(List<Delivery> deliveries) {
-        return settle(deliveries, (delivery, lease, now) -> lease.receiver.renew(lease));
+        return link().settlements().renewLocks(deliveries);
     }
 
     @Override
     public List<Delivery> deadLetter(List<Parking> parkings) {
-        return settle(parkings, Parking::delivery, (parking, lease, now) -> {
-            Buffer buffer = lease.receiver.buffer;
-            Envelope envelope = parking.envelope();
-            String entryId = UUID.randomUUID().toString();
-            buffer.deadLetters.put(
-                    entryId,
-                    new DeadLetter(entryId, buffer.source, now, Map.copyOf(envelope.headers()), envelope.body()));
-            remove(lease, now);
-        });
+        return link().settlements().deadLetter(parkings);
     }
 
     @Override
     public List<DeadLetter> listDeadLetters(DeadLetterQuery query, Set<Address.Source> known) {
-        return matches(query).skip(query.offset()).limit(query.limit()).toList();
+        return link().deadLetters()
+                .matches(query)
+                .skip(query.offset())
+                .limit(query.limit())
+                .toList();
     }
 
     @Override
     public long countDeadLetters(DeadLetterQuery query, Set<Address.Source> known) {
-        return matches(query).count();
+        return link().deadLetters().matches(query).count();
     }
 
     @Override
     public int replayDeadLetters(List<DeadLetter> letters) {
-        return unpark(letters, (buffer, letter) -> {
-            Instant now = now();
-            buffer.add(new Stored(Envelope.replayOf(letter), now, null), now);
-        });
+        return link().deadLetters().replay(letters);
     }
 
     @Override
     public int deleteDeadLetters(List<DeadLetter> letters) {
-        return unpark(letters, (buffer, letter) -> broker().roomFreed.signalAll());
+        return link().deadLetters().delete(letters);
     }
 
     @Override
@@ -292,57 +250,6 @@ final class MemoryTransport
             receivers.forEach(MemoryReceiver::close);
             temporary.forEach(this::delete);
         }
-    }
-
-    private List<Delivery> settle(List<Delivery> deliveries, Settlement<Delivery> settlement) {
-        return settle(deliveries, Function.identity(), settlement);
-    }
-
-    /** Applies a settlement to each item whose lease is live, and returns the other deliveries. */
-    private <T> List<Delivery> settle(List<T> items, Function<T, Delivery> deliveryOf, Settlement<T> settlement) {
-        MemoryBroker broker = broker();
-        return broker.locked(() -> {
-            Instant now = now();
-            List<Delivery> stale = new ArrayList<>();
-            for (T item : items) {
-                Delivery delivery = deliveryOf.apply(item);
-                if (delivery.receipt() instanceof Lease lease && lease.isLive()) {
-                    settlement.apply(item, lease, now);
-                } else {
-                    stale.add(delivery);
-                }
-            }
-            broker.roomFreed.signalAll();
-            return stale;
-        });
-    }
-
-    private static void remove(Lease lease, Instant now) {
-        lease.receiver.end(lease);
-        lease.receiver.buffer.remove(lease.message, now);
-    }
-
-    /** Filters a copy, so that a text search does not hold the lock. */
-    private Stream<DeadLetter> matches(DeadLetterQuery query) {
-        List<DeadLetter> all = broker().locked(() -> broker().buffers().stream()
-                .flatMap(buffer -> buffer.deadLetters.values().stream())
-                .toList());
-        return all.stream().filter(query::matches);
-    }
-
-    private int unpark(List<DeadLetter> letters, BiConsumer<Buffer, DeadLetter> then) {
-        return broker().locked(() -> {
-            int count = 0;
-            for (DeadLetter letter : letters) {
-                Buffer buffer = broker().find(letter.source());
-                DeadLetter parked = buffer == null ? null : buffer.deadLetters.remove(letter.entryId());
-                if (buffer != null && parked != null) {
-                    then.accept(buffer, parked);
-                    count++;
-                }
-            }
-            return count;
-        });
     }
 
     private Link link() {
