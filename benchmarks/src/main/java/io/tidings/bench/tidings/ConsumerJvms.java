@@ -57,12 +57,16 @@ final class ConsumerJvms implements AutoCloseable {
     }
 
     private double drain(int jvms, Load load) throws IOException {
-        growTo(jvms);
+        if (processes.size() < jvms) {
+            growTo(jvms);
+            // Slow enough that the new JVMs get a share, and warm up.
+            drain(jvms, new Load(jvms * 3_000, Parcel.SMALL, 10));
+        }
         backlogs.fill(SHARED, load);
         Arrivals arrivals = Arrivals.expect(load.count(), false);
         running.set(jvms);
         tellAll(RESUME);
-        double rate = arrivals.awaitAll();
+        double rate = load.time(arrivals::awaitAll);
         tellAll(PAUSE);
         Backlogs.await("the consumers to pause", () -> running.get() == 0);
         return rate;

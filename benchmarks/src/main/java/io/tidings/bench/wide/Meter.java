@@ -45,12 +45,13 @@ public record Meter(Pattern cases, int seconds, Consumer<String> output) {
             // What even one message costs does not grow with the load, and must not keep the load small.
             double growing = Math.max(whole - overhead, whole / GROWTH);
             double fitting = Math.min(most, seconds * Math.min(rate * whole, ROUND_TO_TIMED * count) / growing);
-            if (fitting < 2 * count) {
+            // The first rounds are cold, and say little about what fits.
+            if (fitting < 2 * count && count > FIRST_COUNT) {
                 output.accept(label + " was measured with a load of " + count);
                 report(Figure.alone(label, rate));
                 return;
             }
-            count = (int) Math.min(fitting, GROWTH * count);
+            count = (int) Math.max(2 * count, Math.min(fitting, GROWTH * count));
         }
     }
 

@@ -120,10 +120,10 @@ public class Ways {
         sends.forEach(CompletableFuture::join);
     }
 
-    /** Much of a backlog of larger bodies is fetched before the first is handled, so its time starts at the resume. */
+    /** With large bodies or slow handlers, much is done before the first arrival, so the time starts at the resume. */
     private double drain(Address.Queue source, Load load) {
         backlogs.fill(source.name(), load);
-        return load.bytes() == Parcel.SMALL
+        return load.bytes() == Parcel.SMALL && load.workMillis() == 0
                 ? backlogs.drain(source, load.count())
                 : whileResumed(source, load, () -> {});
     }
