@@ -17,11 +17,14 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Keeps, finds and replays {@link TransportDeadLetter}s. */
 final class DeadLetters {
     private static final Pattern ENTRY_ID = Pattern.compile("\\d{1,18}");
-    private static final String DELETE = "delete from TransportDeadLetter d where d.id = ?1 and d.sourceId = ?2";
+    private static final String DELETE = "delete from TransportDeadLetter d";
+    private static final String THESE = " where d.id in ?1 and d.sourceId = ?2";
+    private static final int BYTES_PER_LOAD = 8 << 20;
 
     private final Database database;
     private final Supplier<IDialect> dialect;
@@ -51,14 +54,18 @@ final class DeadLetters {
                     .setFirstResult(query.offset())
                     .setMaxResults(query.limit())
                     .getResultList();
-            String rows = "select d.id, d.topic, d.name, d.parkedAt, d.headers" + (query.bodies() ? ", d.body" : "")
-                    + " from TransportDeadLetter d where d.id in ?1 order by d.id";
-            List<DeadLetter> page = new ArrayList<>();
-            for (List<Long> chunk : Session.chunks(ids)) {
-                session.select(Object[].class, rows, chunk).getResultList().forEach(row -> page.add(letterOf(row)));
-            }
-            return page;
+            return read(session, ids, query.bodies());
         });
+    }
+
+    private static List<DeadLetter> read(Session session, List<Long> ids, boolean bodies) throws SQLException {
+        String rows = "select d.id, d.topic, d.name, d.parkedAt, d.headers" + (bodies ? ", d.body" : "")
+                + " from TransportDeadLetter d where d.id in ?1 order by d.id";
+        List<DeadLetter> letters = new ArrayList<>();
+        for (List<Long> chunk : Session.chunks(ids)) {
+            session.select(Object[].class, rows, chunk).getResultList().forEach(row -> letters.add(letterOf(row)));
+        }
+        return letters;
     }
 
     private static DeadLetter letterOf(Object[] row) {
@@ -75,43 +82,67 @@ final class DeadLetters {
     }
 
     int replay(List<DeadLetter> letters) {
-        int replayed = unpark(letters, (session, source, id) -> {
-            TransportDeadLetter row = session.entities().find(TransportDeadLetter.class, id);
-            session.entities().clear();
-            if (row == null || session.change(DELETE, id, Fingerprints.of(source)) == 0) {
-                return false;
-            }
-            List<NewRow> rows = NewRow.of(List.of(OutgoingMessage.of(Envelope.replayOf(row.toDeadLetter()))));
-            if (!dialect.get().insert(session, source, rows)) {
-                throw new DestinationNotFoundException(source);
-            }
-            return true;
-        });
+        int replayed = unpark(letters, this::replay);
         letters.stream().map(DeadLetter::source).distinct().forEach(source -> wakeups.signal(Fingerprints.of(source)));
         return replayed;
     }
 
     int delete(List<DeadLetter> letters) {
-        return unpark(letters, (session, source, id) -> session.change(DELETE, id, Fingerprints.of(source)) > 0);
+        return unpark(letters, (session, source, ids) -> session.change(DELETE + THESE, ids, Fingerprints.of(source)));
+    }
+
+    private int replay(Session session, Address.Source source, List<Long> ids) throws SQLException {
+        long sourceId = Fingerprints.of(source);
+        // Locks the letters, so that whoever replays them at the same time waits, and then finds them gone.
+        if (session.change("update TransportDeadLetter d set d.sourceId = ?2" + THESE, ids, sourceId) == 0) {
+            return 0;
+        }
+        for (List<Long> load : loads(session, sourceId, ids)) {
+            List<OutgoingMessage> messages = read(session, load, true).stream()
+                    .map(letter -> OutgoingMessage.of(Envelope.replayOf(letter)))
+                    .toList();
+            if (!dialect.get().insert(session, source, NewRow.of(messages))) {
+                throw new DestinationNotFoundException(source);
+            }
+        }
+        return session.change(DELETE + THESE, ids, sourceId);
+    }
+
+    /** Those of the ids that are parked, oldest first, in runs whose bodies fit in memory together. */
+    private static List<List<Long>> loads(Session session, long sourceId, List<Long> ids) throws SQLException {
+        String sizes = "select id, %s(body) from tidings_dead_letter where source_id = ? and id in (%s) order by id"
+                .formatted(
+                        session.product().byteLength,
+                        ids.stream().map(String::valueOf).collect(Collectors.joining(",")));
+        List<List<Long>> loads = new ArrayList<>();
+        long bytes = BYTES_PER_LOAD;
+        for (Map.Entry<Long, Long> size :
+                session.query(sizes, row -> Map.entry(row.getLong(1), row.getLong(2)), sourceId)) {
+            if (bytes >= BYTES_PER_LOAD) {
+                loads.add(new ArrayList<>());
+                bytes = 0;
+            }
+            loads.get(loads.size() - 1).add(size.getKey());
+            bytes += size.getValue();
+        }
+        return loads;
     }
 
     private interface IRemoval {
-        boolean remove(Session session, Address.Source source, long id) throws SQLException;
+        int remove(Session session, Address.Source source, List<Long> ids) throws SQLException;
     }
 
     private int unpark(List<DeadLetter> letters, IRemoval removal) {
+        Map<Address.Source, List<Long>> bySource = letters.stream()
+                .filter(letter -> ENTRY_ID.matcher(letter.entryId()).matches())
+                .collect(Collectors.groupingBy(
+                        DeadLetter::source,
+                        Collectors.mapping(letter -> Long.valueOf(letter.entryId()), Collectors.toList())));
         int removed = 0;
-        for (List<DeadLetter> chunk : Session.chunks(letters)) {
-            removed += database.run(session -> {
-                int count = 0;
-                for (DeadLetter letter : chunk) {
-                    if (ENTRY_ID.matcher(letter.entryId()).matches()
-                            && removal.remove(session, letter.source(), Long.parseLong(letter.entryId()))) {
-                        count++;
-                    }
-                }
-                return count;
-            });
+        for (Map.Entry<Address.Source, List<Long>> ofSource : bySource.entrySet()) {
+            for (List<Long> ids : Session.chunks(ofSource.getValue())) {
+                removed += database.run(session -> removal.remove(session, ofSource.getKey(), ids));
+            }
         }
         return removed;
     }

@@ -1,9 +1,6 @@
 package io.tidings.sql;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.tidings.Address;
-import io.tidings.DeadLetter;
 import io.tidings.Limits;
 import io.tidings.MessageHeaders;
 import io.tidings.spi.Envelope;
@@ -82,14 +79,5 @@ public class TransportDeadLetter {
     private static String start(String text, int length) {
         String clean = searchable(text);
         return clean.length() <= length ? clean : searchable(clean.substring(0, length));
-    }
-
-    DeadLetter toDeadLetter() {
-        return new DeadLetter(
-                Long.toString(id),
-                TransportSubscription.source(topic, name),
-                Micros.toInstant(parkedAt),
-                HeaderCodec.decode(headers),
-                requireNonNullElse(body, new byte[0]));
     }
 }

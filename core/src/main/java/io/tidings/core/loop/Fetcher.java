@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** The thread of a {@link ReceiveLoop} that takes messages from one intake and hands them to the workers. */
 final class Fetcher {
-    private static final Duration IDLE_WAIT = Duration.ofSeconds(5);
+    private static final Duration IDLE_WAIT = Duration.ofSeconds(30);
     private static final Duration BUSY_WAIT = Duration.ofMillis(100);
     private static final Duration HOARDING = Duration.ofSeconds(5);
     private static final Duration WAIT_FOR_QUIET = Duration.ofSeconds(5);

@@ -18,6 +18,7 @@ final class PushIntake extends Intake implements IDeliverySink {
     private static final Duration LONGEST_WAIT_WHEN_BUSY = Duration.ofMillis(100);
 
     private final IMessageFeed feed;
+    private final int narrowest;
     private int window;
     private boolean cameEmpty;
     private List<Delivery> arrived = new ArrayList<>();
@@ -26,6 +27,7 @@ final class PushIntake extends Intake implements IDeliverySink {
 
     PushIntake(ISupportsPush transport, DestinationDeclaration source, int window) {
         this.window = window;
+        this.narrowest = window;
         this.feed = transport.openFeed(source, window, this);
     }
 
@@ -52,7 +54,8 @@ final class PushIntake extends Intake implements IDeliverySink {
         if (wanted >= window * 2 || wanted * 2 <= window || stalled) {
             resize(wanted);
         }
-        boolean idle = demand.messages() == demand.window();
+        // After a burst it comes back too, to narrow the feed before slower messages can pile up in it.
+        boolean idle = demand.messages() == demand.window() && window <= 2 * narrowest;
         List<Delivery> taken = await(
                 Deadline.after(idle || wait.compareTo(LONGEST_WAIT_WHEN_BUSY) < 0 ? wait : LONGEST_WAIT_WHEN_BUSY));
         cameEmpty = taken.isEmpty();
