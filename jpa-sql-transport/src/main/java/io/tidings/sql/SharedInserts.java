@@ -1,5 +1,7 @@
 package io.tidings.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidings.Address;
 import io.tidings.MessagingException;
 import io.tidings.TransportUnavailableException;
@@ -18,7 +20,7 @@ import java.util.function.Function;
 final class SharedInserts {
     private static final int MAX_SHARED_BYTES = 64 << 10;
 
-    /** A destination is present while one of its inserts runs. Its list is touched only inside {@code compute}. */
+    /** A destination is present while one of its inserts runs. Its list is touched only under the map's lock on it. */
     private final Map<Address, List<Ticket>> waiting = new ConcurrentHashMap<>();
 
     private final IInsert insert;
@@ -68,10 +70,10 @@ final class SharedInserts {
             outcome = member ->
                     group.size() > 1 && wasRefused(e) ? () -> insert.store(destination, member.rows) : fail(e);
         }
-        handOver(destination);
         for (Ticket member : group.subList(1, group.size())) {
             member.next.complete(outcome.apply(member));
         }
+        handOver(destination);
         return outcome.apply(group.get(0)).getAsBoolean();
     }
 
@@ -80,9 +82,14 @@ final class SharedInserts {
             if (queue == null || queue.isEmpty()) {
                 return null;
             }
-            queue.get(0).next.complete(() -> lead(destination, queue));
-            return new ArrayList<>();
+            queue.get(0).next.complete(() -> lead(destination, takeWaiting(destination)));
+            return queue;
         });
+    }
+
+    /** The group is closed only when its leader runs, so the senders that the last insert has just freed can join it. */
+    private List<Ticket> takeWaiting(Address destination) {
+        return requireNonNull(waiting.put(destination, new ArrayList<>()));
     }
 
     /** Whether the database answered with an error, so that nothing was stored and one member's row may be to blame. */
