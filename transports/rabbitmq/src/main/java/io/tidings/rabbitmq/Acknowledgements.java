@@ -14,11 +14,15 @@ final class Acknowledgements {
     /** Fewer finished deliveries than this are not worth waiting for an unfinished one before them. */
     private static final int WORTH_WAITING = 32;
 
+    /** A prefetch this large means a fast consumer, whose acknowledgements soon add up. */
+    private static final int BUSY_PREFETCH = 256;
+
     /** Whether each delivery that the broker still counts as ours is finished, in order of arrival. */
     private final Map<Long, Boolean> open = new LinkedHashMap<>();
 
     private final List<Long> finished = new ArrayList<>();
     private long lastTag;
+    private int worthAFrame;
     /** False once a tag was recorded out of turn: a frame could then cover a delivery that is not known here yet. */
     private boolean inTurn = true;
 
@@ -27,6 +31,11 @@ final class Acknowledgements {
      * @param waiting whether some finished deliveries were kept for a later call
      */
     record Frames(long upTo, List<Long> singles, boolean waiting) {}
+
+    /** Each frame is a write to a quorum queue's log, so a fast consumer gathers a quarter of its prefetch for one. */
+    synchronized void prefetching(int prefetch) {
+        worthAFrame = prefetch < BUSY_PREFETCH ? 0 : prefetch / 4;
+    }
 
     synchronized void arrived(long tag) {
         inTurn &= tag == lastTag + 1;
@@ -44,6 +53,9 @@ final class Acknowledgements {
             if (open.replace(tag, false, true)) {
                 finished.add(tag);
             }
+        }
+        if (mayWait && finished.size() < worthAFrame) {
+            return new Frames(0, List.of(), true);
         }
         long upTo = removeFinishedPrefix();
         finished.removeIf(tag -> tag <= upTo);

@@ -77,6 +77,7 @@ final class ConsumerChannel implements AutoCloseable {
         };
         // A delivery that was already on its way may arrive after its consumer was cancelled.
         channel.setDefaultConsumer(consumer);
+        acknowledgements.prefetching(prefetch);
         try {
             channel.basicQos(Math.min(prefetch, MAX_PREFETCH));
             return channel.basicConsume(queue, false, consumer);
