@@ -1,6 +1,7 @@
 package io.tidings.cdi;
 
 import io.tidings.core.host.IWork;
+import io.tidings.core.host.Spares;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.context.spi.AlterableContext;
@@ -9,15 +10,13 @@ import jakarta.enterprise.inject.Default;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Runs work in a request scope of its own. */
 final class RequestScopes {
     private final BeanManager beans;
     private final Instance<RequestContextController> controllers;
-    /** A controller costs more to make than to use. A thread-local one would pin the application to a server's thread. */
-    private final Queue<RequestContextController> idle = new ConcurrentLinkedQueue<>();
+    /** A controller costs more to make than to use. */
+    private final Spares<RequestContextController> idle = new Spares<>();
 
     RequestScopes(Instance<Object> all) {
         this.beans = all.select(BeanManager.class, Default.Literal.INSTANCE).get();
@@ -25,7 +24,7 @@ final class RequestScopes {
     }
 
     void run(IWork work) throws Exception {
-        RequestContextController reused = idle.poll();
+        RequestContextController reused = idle.take();
         RequestContextController controller = reused != null ? reused : controllers.get();
         boolean activated = controller.activate();
         try {
@@ -36,7 +35,9 @@ final class RequestScopes {
             } else {
                 emptyExecutorsScope();
             }
-            idle.add(controller);
+            if (!idle.put(controller)) {
+                controllers.destroy(controller);
+            }
         }
     }
 

@@ -76,6 +76,7 @@ final class Mapping {
     /** Text has no limit of its own here, because {@code tidings.max-message-size} bounds it. */
     private static JsonFactory limitedFactory() {
         return JsonFactory.builder()
+                .recyclerPool(new SpareBuffers())
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(MAX_DEPTH)
                         .maxNumberLength(MAX_DIGITS)
