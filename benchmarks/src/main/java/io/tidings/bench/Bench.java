@@ -29,6 +29,11 @@ public final class Bench {
     /** The contenders take turns within each round, so that a slow spell of the machine does not fall on one alone. */
     private static Results run(Suite suite, Options options) {
         Services services = new Services(suite.transport(), suite.transport().equals("sql"));
+        if (suite.transport().equals("kafka")) {
+            // The broker is a JVM too, and whoever came first would pay for warming it up.
+            Entry last = suite.entries().get(suite.entries().size() - 1);
+            trial(last, List.copyOf(last.cases()), services.forTrial(), options);
+        }
         Results results = new Results();
         for (int round = 1; round <= options.rounds(); round++) {
             for (Entry entry : suite.entries()) {

@@ -14,17 +14,19 @@ import java.util.stream.IntStream;
 public final class Workloads {
     public static final int BATCH = 500;
 
+    private static final int WARM_UP_ROUNDS = 4;
     private static final int FIRST_BACKLOG = 10_000;
     private static final int LARGEST_BACKLOG = 3_000_000;
     private static final int LATENCY_RATE = 100;
 
     private Workloads() {}
 
-    /** Handles a backlog that lasts about as long as asked, going by two shorter rounds before it. */
+    /** Handles a backlog that lasts about as long as asked, going by the shorter rounds before it. */
     public static double drain(IContender contender, Duration duration) throws Exception {
         double rate = drain(contender, FIRST_BACKLOG);
-        rate = drain(contender, backlog(rate, duration.multipliedBy(2).dividedBy(3)));
-        rate = drain(contender, backlog(rate, duration.dividedBy(3)));
+        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+            rate = drain(contender, backlog(rate, duration.dividedBy(WARM_UP_ROUNDS)));
+        }
         return drain(contender, backlog(rate, duration));
     }
 

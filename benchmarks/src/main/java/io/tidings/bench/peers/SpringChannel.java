@@ -8,6 +8,7 @@ import io.tidings.bench.Service;
 import io.tidings.bench.Sql;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -44,6 +45,7 @@ public final class SpringChannel implements IContender {
         subscriber = new PostgresChannelMessageTableSubscriber(
                 () -> DriverManager.getConnection(service.jdbcUrl(), service.user(), service.password())
                         .unwrap(PgConnection.class));
+        subscriber.setNotificationTimeout(Duration.ofSeconds(1)); // bounds only how long it takes to stop
         channel = new PostgresSubscribableChannel(store, "orders", subscriber);
         channel.setTransactionManager(new DataSourceTransactionManager(pool));
         channel.setDispatcherExecutor(handlers);
