@@ -19,6 +19,16 @@ public final class JsonSerializer implements IMessageSerializer {
     private final Comparison comparison = new Comparison(mapper);
     private final Map<Type, BodyReader> readers = new ConcurrentHashMap<>();
     private final Map<Type, BodyWriter> writers = new ConcurrentHashMap<>();
+    private final long maxBodySize;
+
+    public JsonSerializer() {
+        this(Long.MAX_VALUE);
+    }
+
+    /** Stops writing a body soon after it has passed this many bytes. */
+    public JsonSerializer(long maxBodySize) {
+        this.maxBodySize = maxBodySize;
+    }
 
     @Override
     public String contentType() {
@@ -37,7 +47,9 @@ public final class JsonSerializer implements IMessageSerializer {
         byte[] body;
         try {
             writer = writer(type);
-            body = writer.json().writeValueAsBytes(message);
+            BoundedBody written = new BoundedBody(maxBodySize);
+            writer.json().writeValue(written, message);
+            body = written.bytes();
         } catch (JacksonException e) {
             throw unsendable(type, Reasons.of(e), e);
         }

@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** The application's serializer, or else JSON, with its failures turned into errors that name the type. */
 public final class Codec {
     private final IHost host;
+    private final long maxBodySize;
     private volatile @Nullable IMessageSerializer serializer;
 
     public Codec(IHost host) {
         this.host = host;
+        this.maxBodySize = host.settings().size("max-message-size").orElse(16L << 20);
     }
 
     /** Reads a body. {@code byte[]} stands for the body itself. */
@@ -54,6 +56,10 @@ public final class Codec {
         }
     }
 
+    long maxBodySize() {
+        return maxBodySize;
+    }
+
     String contentType(Object message) {
         return message instanceof byte[]
                 ? "application/octet-stream"
@@ -64,7 +70,7 @@ public final class Codec {
     private IMessageSerializer serializer() {
         IMessageSerializer found = serializer;
         if (found == null) {
-            found = host.bean(IMessageSerializer.class).orElseGet(JsonSerializer::new);
+            found = host.bean(IMessageSerializer.class).orElseGet(() -> new JsonSerializer(maxBodySize));
             serializer = found;
         }
         return found;

@@ -34,7 +34,6 @@ public final class Encoder {
     private final MessageTypes types;
     private final Topology topology;
     private final Codec codec;
-    private final long maxBodySize;
 
     public Encoder(Environment environment, Connection connection, MessageTypes types, Topology topology, Codec codec) {
         this.environment = environment;
@@ -42,7 +41,6 @@ public final class Encoder {
         this.types = types;
         this.topology = topology;
         this.codec = codec;
-        this.maxBodySize = environment.settings().size("max-message-size").orElse(16L << 20);
     }
 
     /** The class that a message is routed and named by. */
@@ -122,8 +120,8 @@ public final class Encoder {
 
     private void checkSize(Address destination, Object message, Envelope envelope) {
         long size = envelope.body().length;
-        if (size > maxBodySize) {
-            throw tooLarge(message, size, "tidings.max-message-size is " + maxBodySize);
+        if (size > codec.maxBodySize()) {
+            throw tooLarge(message, size, "tidings.max-message-size is " + codec.maxBodySize());
         }
         long limit = connection.transport().maxMessageSize(destination) - PARKING_ROOM;
         if (size + HEADER_ROOM > limit) {
