@@ -14,7 +14,6 @@ import io.tidings.core.admin.DeadLetterStore;
 import io.tidings.core.admin.MessageAdmin;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.connection.Providers;
-import io.tidings.core.connection.TopologyMode;
 import io.tidings.core.dispatch.Binder;
 import io.tidings.core.dispatch.ConsumerHandles;
 import io.tidings.core.dispatch.Consumers;
@@ -29,6 +28,7 @@ import io.tidings.core.dispatch.Verdicts;
 import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
 import io.tidings.core.host.IHost;
+import io.tidings.core.host.TopologyMode;
 import io.tidings.core.jobs.JobDefinition;
 import io.tidings.core.jobs.Jobs;
 import io.tidings.core.routing.MessageTypes;
@@ -159,7 +159,7 @@ public final class Messaging implements AutoCloseable {
             return;
         }
         store.ifPresent(sql -> checkDataSources());
-        if (TopologyMode.of(environment.settings()) == TopologyMode.VALIDATE) {
+        if (environment.topologyMode() == TopologyMode.VALIDATE) {
             transport.connector().tryNow();
         }
         connections().forEach(connection -> connection.connector().start());

@@ -5,6 +5,7 @@ import io.tidings.MessagingException;
 import io.tidings.TransportUnavailableException;
 import io.tidings.core.host.Deadline;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.TopologyMode;
 import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ISupportsProvisioning;
 import io.tidings.spi.ISupportsTransactions;

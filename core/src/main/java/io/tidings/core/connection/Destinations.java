@@ -5,6 +5,7 @@ import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.SourceStatus;
+import io.tidings.core.host.TopologyMode;
 import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ISupportsInspection;
 import io.tidings.spi.ISupportsProvisioning;

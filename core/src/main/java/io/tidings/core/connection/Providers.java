@@ -2,6 +2,7 @@ package io.tidings.core.connection;
 
 import io.tidings.ConfigurationException;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.TopologyMode;
 import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ITransportProvider;
 import io.tidings.spi.Settings;
@@ -35,7 +36,7 @@ public final class Providers {
                 .toLowerCase(Locale.ROOT);
         ITransportProvider provider = find(name, "tidings.transport is '" + name + "'");
         return connection(
-                provider, name + " transport", environment, settings, TopologyMode.of(settings), connected -> {});
+                provider, name + " transport", environment, settings, environment.topologyMode(), connected -> {});
     }
 
     /** Makes the SQL store, if one is configured. It is the transport itself when that is SQL on the same datasource. */

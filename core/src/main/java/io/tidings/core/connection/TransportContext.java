@@ -2,6 +2,7 @@ package io.tidings.core.connection;
 
 import io.tidings.Address;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.TopologyMode;
 import io.tidings.spi.ITransaction;
 import io.tidings.spi.ITransportContext;
 import io.tidings.spi.Settings;

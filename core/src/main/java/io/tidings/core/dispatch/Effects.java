@@ -6,9 +6,9 @@ import io.tidings.MessagingException;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.host.Environment;
 import io.tidings.core.host.IWork;
+import io.tidings.core.host.TransactionMode;
 import io.tidings.core.loop.Lease;
 import io.tidings.core.loop.Outcome;
-import io.tidings.core.send.TransactionMode;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +18,11 @@ public final class Effects {
     private final Environment environment;
     private final Connection connection;
     private final @Nullable Inbox inbox;
-    private final TransactionMode mode;
 
     public Effects(Environment environment, Connection connection, @Nullable Inbox inbox) {
         this.environment = environment;
         this.connection = connection;
-        this.mode = TransactionMode.of(environment.settings());
-        this.inbox = mode == TransactionMode.ATOMIC ? inbox : null;
+        this.inbox = environment.transactionMode() == TransactionMode.ATOMIC ? inbox : null;
     }
 
     boolean areExactlyOnce() {
@@ -43,7 +41,7 @@ public final class Effects {
                     handler.name()
                             + " is transactional, so its commit acknowledges the message. Remove ack = MANUAL, or the transaction.");
         }
-        if (!areExactlyOnce() && mode == TransactionMode.ATOMIC) {
+        if (!areExactlyOnce() && environment.transactionMode() == TransactionMode.ATOMIC) {
             throw new ConfigurationException(
                     handler.name() + " is transactional, but the " + connection.name()
                             + " cannot join a transaction. Set tidings.store.datasource to have its effect happen exactly once, or"

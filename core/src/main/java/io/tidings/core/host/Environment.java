@@ -13,6 +13,8 @@ public record Environment(
         Settings settings,
         Threads threads,
         @Nullable String service,
+        TopologyMode topologyMode,
+        TransactionMode transactionMode,
         Duration waitTimeout,
         Duration shutdownTimeout,
         Duration stuckAfter) {
@@ -29,6 +31,8 @@ public record Environment(
                         .or(setup::service)
                         .map(Environment::checkService)
                         .orElse(null),
+                settings.choice("topology", TopologyMode.class).orElse(TopologyMode.ENSURE),
+                settings.choice("transactions", TransactionMode.class).orElse(TransactionMode.ATOMIC),
                 settings.positiveDuration("connect-wait-timeout").orElse(Duration.ofSeconds(30)),
                 settings.duration("shutdown-timeout").orElse(Duration.ofSeconds(25)),
                 settings.positiveDuration("stuck-after").orElse(Duration.ofMinutes(5)));

@@ -4,8 +4,8 @@ import io.tidings.Address;
 import io.tidings.DestinationNotFoundException;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.connection.Destinations;
-import io.tidings.core.connection.TopologyMode;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.TopologyMode;
 import io.tidings.core.routing.Topology;
 import io.tidings.spi.ISupportsDeduplication;
 import io.tidings.spi.ISupportsDelayedDelivery;
@@ -23,7 +23,7 @@ public final class DirectPath {
     public DirectPath(Environment environment, Connection connection, Topology topology) {
         this.connection = connection;
         this.topology = topology;
-        this.createsTopology = TopologyMode.of(environment.settings()) == TopologyMode.ENSURE;
+        this.createsTopology = environment.topologyMode() == TopologyMode.ENSURE;
     }
 
     /** Sends now, outside any transaction. */

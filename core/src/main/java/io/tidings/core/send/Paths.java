@@ -6,6 +6,7 @@ import io.tidings.Address;
 import io.tidings.SendOptions;
 import io.tidings.core.connection.Connection;
 import io.tidings.core.host.Environment;
+import io.tidings.core.host.TransactionMode;
 import io.tidings.spi.ISupportsScheduling;
 import io.tidings.spi.ITransaction;
 import io.tidings.spi.OutgoingMessage;
@@ -36,14 +37,12 @@ public final class Paths {
     private final DirectPath direct;
     private final Connection connection;
     private final @Nullable Outbox outbox;
-    private final TransactionMode mode;
 
     public Paths(Environment environment, DirectPath direct, @Nullable Outbox outbox) {
         this.environment = environment;
         this.direct = direct;
         this.connection = direct.connection();
         this.outbox = outbox;
-        this.mode = TransactionMode.of(environment.settings());
     }
 
     /** The transaction that a send with these options belongs to. */
@@ -116,7 +115,7 @@ public final class Paths {
         if (connection.joinsTransactions()) {
             return Path.JOINED;
         }
-        if (mode == TransactionMode.BEST_EFFORT) {
+        if (environment.transactionMode() == TransactionMode.BEST_EFFORT) {
             return Path.AFTER_COMMIT;
         }
         if (outbox == null) {

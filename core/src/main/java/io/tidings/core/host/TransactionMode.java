@@ -1,6 +1,4 @@
-package io.tidings.core.send;
-
-import io.tidings.spi.Settings;
+package io.tidings.core.host;
 
 /** The values of {@code tidings.transactions}: what a transaction means on a transport that cannot join one. */
 public enum TransactionMode {
@@ -8,9 +6,5 @@ public enum TransactionMode {
     ATOMIC,
 
     /** Sends and acknowledgements follow the commit, and a crash in between loses or repeats them. */
-    BEST_EFFORT;
-
-    public static TransactionMode of(Settings settings) {
-        return settings.choice("transactions", TransactionMode.class).orElse(ATOMIC);
-    }
+    BEST_EFFORT
 }
