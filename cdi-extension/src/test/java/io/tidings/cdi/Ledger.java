@@ -1,15 +1,12 @@
 package io.tidings.cdi;
 
 import io.agroal.api.AgroalDataSource;
-import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
-import io.agroal.narayana.NarayanaTransactionIntegration;
+import io.tidings.testing.services.JtaPool;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import jakarta.transaction.TransactionManager;
-import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -26,12 +23,9 @@ public class Ledger {
     private AgroalDataSource pool;
 
     @Inject
-    void open(TransactionManager transactions, TransactionSynchronizationRegistry registry) throws SQLException {
-        pool = AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
-                .connectionPoolConfiguration(settings -> settings.maxSize(10)
-                        .transactionIntegration(new NarayanaTransactionIntegration(transactions, registry))
-                        .connectionFactoryConfiguration(factory ->
-                                factory.jdbcUrl("jdbc:h2:mem:" + UUID.randomUUID() + ";LOCK_TIMEOUT=30000"))));
+    void open() throws SQLException {
+        String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";LOCK_TIMEOUT=30000";
+        pool = JtaPool.open(url, "sa", "", 10, true, Application.PATIENCE);
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
             statement.execute("create table if not exists ledger (entry varchar(100))");

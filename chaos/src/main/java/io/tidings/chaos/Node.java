@@ -2,7 +2,7 @@ package io.tidings.chaos;
 
 import io.tidings.spi.Settings;
 import io.tidings.testing.application.Application;
-import io.tidings.testing.application.JtaPool;
+import io.tidings.testing.services.JtaPool;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

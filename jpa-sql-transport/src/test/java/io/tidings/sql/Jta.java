@@ -2,19 +2,15 @@ package io.tidings.sql;
 
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import io.agroal.api.AgroalDataSource;
-import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
-import io.agroal.api.security.NamePrincipal;
-import io.agroal.api.security.SimplePassword;
-import io.agroal.narayana.NarayanaTransactionIntegration;
 import io.tidings.conformance.PlainContext;
 import io.tidings.spi.ITransaction;
 import io.tidings.spi.ITransportContext;
+import io.tidings.testing.services.JtaPool;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
-import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 
@@ -42,16 +38,8 @@ final class Jta {
 
     private Jta() {}
 
-    static AgroalDataSource pool(String url, String user, String password, int size, boolean autoCommit)
-            throws SQLException {
-        return AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
-                .connectionPoolConfiguration(pool -> pool.maxSize(size)
-                        .acquisitionTimeout(Node.PATIENCE)
-                        .transactionIntegration(new NarayanaTransactionIntegration(MANAGER, REGISTRY))
-                        .connectionFactoryConfiguration(factory -> factory.jdbcUrl(url)
-                                .autoCommit(autoCommit)
-                                .principal(new NamePrincipal(user))
-                                .credential(new SimplePassword(password)))));
+    static AgroalDataSource pool(String url, String user, String password, int size, boolean autoCommit) {
+        return JtaPool.open(url, user, password, size, autoCommit, Node.PATIENCE);
     }
 
     static ITransportContext context(Map<String, String> settings, Map<String, Object> resources) {

@@ -5,7 +5,7 @@ import io.tidings.IMessageAdmin;
 import io.tidings.bench.Service;
 import io.tidings.bench.Sql;
 import io.tidings.testing.application.Application;
-import io.tidings.testing.application.JtaPool;
+import io.tidings.testing.services.JtaPool;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -17,7 +17,7 @@ public final class Programs {
 
     private Programs() {}
 
-    /** The folder with the executables of postgresql, pgbouncer, rabbitmq, chromium or jdk21; fetched if missing. */
+    /** The folder with the executables of a program that the script knows, which it gets if it is missing. */
     public static Path bin(String name) {
         return FOLDERS.computeIfAbsent(name, missing -> {
             ProcessBuilder provision =
