@@ -42,6 +42,11 @@ public final class Destinations {
         needed.put(declaration.address(), declaration);
     }
 
+    /** What is put in place at every connect. */
+    public List<DestinationDeclaration> kept() {
+        return List.copyOf(needed.values());
+    }
+
     /** Undoes {@link #keep}. The destination itself stays. */
     public void withdraw(Address address) {
         needed.remove(address);
@@ -106,7 +111,7 @@ public final class Destinations {
     /** Puts everything in place again. Runs at every connect, since a broker can come back empty. */
     public void restore() {
         inPlace.clear();
-        List<DestinationDeclaration> declarations = List.copyOf(needed.values());
+        List<DestinationDeclaration> declarations = kept();
         if (mode == TopologyMode.VALIDATE && !validated) {
             validate(declarations);
             validated = true;

@@ -87,9 +87,20 @@ public final class Topology implements IMessageTopology {
         return ordered.contains(address);
     }
 
+    /** What the deployment declared, and the durable sources of the consumers that were started in code and still run. */
     @Override
     public List<DestinationDeclaration> declarations() {
-        return List.copyOf(declared.values());
+        Map<Address, DestinationDeclaration> all = new LinkedHashMap<>();
+        declared.forEach(all::put);
+        for (DestinationDeclaration used : connection.destinations().kept()) {
+            if (!used.temporary()) {
+                if (used.address() instanceof Address.Subscription subscription) {
+                    all.computeIfAbsent(subscription.topic(), this::describe);
+                }
+                all.put(used.address(), used);
+            }
+        }
+        return List.copyOf(all.values());
     }
 
     @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.tidings.Address;
 import io.tidings.ConfigurationException;
 import io.tidings.DestinationDeclaration;
+import io.tidings.IMessageConsumer;
 import io.tidings.IMessageRouter;
 import io.tidings.IMessageTopology;
 import io.tidings.IQueue;
@@ -161,6 +162,25 @@ class RoutingTest extends CoreFixture {
                         DestinationDeclaration.of(new Address.Queue("steps")).withOrdered(true),
                         DestinationDeclaration.of(new Address.Topic("all-events"))
                                 .withOrdered(true));
+    }
+
+    @Test
+    void aConsumerStartedInCodeIsDeclaredWhileItRunsUnlessItIsTemporary() {
+        Messaging node = node("service=shop");
+        Address.Topic topic = node.router().topicOf(Order.class);
+        IMessageConsumer consumer = node.queue().startConsumer(Order.class, new Recording<>());
+        node.pubSub().subscribe(Order.class, new Recording<>());
+        node.pubSub().subscribe(Step.class, new Recording<>(), CONSUME.withTemporary(true));
+
+        assertThat(node.topology().declarations())
+                .extracting(DestinationDeclaration::address)
+                .containsExactly(ORDERS, topic, topic.subscription("shop"));
+
+        consumer.close();
+
+        assertThat(node.topology().declarations())
+                .extracting(DestinationDeclaration::address)
+                .containsExactly(topic, topic.subscription("shop"));
     }
 
     @Test
