@@ -6,10 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.agroal.api.AgroalDataSource;
 import io.tidings.MessagingSetup;
 import io.tidings.conformance.PlainContext;
-import io.tidings.conformance.PlainHost;
 import io.tidings.core.Messaging;
-import io.tidings.core.host.ITransactionControl;
-import io.tidings.core.host.IWork;
 import io.tidings.core.jobs.JobDefinition;
 import io.tidings.jobs.IJob;
 import io.tidings.jobs.IJobClient;
@@ -18,14 +15,9 @@ import io.tidings.jobs.JobHandle;
 import io.tidings.jobs.JobOptions;
 import io.tidings.jobs.JobState;
 import io.tidings.jobs.JobStatus;
-import io.tidings.spi.ITransaction;
 import io.tidings.spi.ITransportContext;
 import io.tidings.testing.services.Database;
 import io.tidings.testing.services.Postgres;
-import jakarta.transaction.InvalidTransactionException;
-import jakarta.transaction.SystemException;
-import jakarta.transaction.Transaction;
-import jakarta.transaction.TransactionManager;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -35,10 +27,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.eclipse.persistence.jpa.PersistenceProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -224,43 +214,4 @@ class JobTransactionsTest {
     }
 
     record Order(String id) {}
-
-    private static final class JtaHost extends PlainHost implements ITransactionControl {
-        private final TransactionManager manager = com.arjuna.ats.jta.TransactionManager.transactionManager();
-        private final ITransportContext context;
-
-        JtaHost(ITransportContext context) {
-            super(context);
-            this.context = context;
-        }
-
-        @Override
-        public ITransactionControl transactions() {
-            return this;
-        }
-
-        @Override
-        public Optional<ITransaction> current() {
-            return context.transaction();
-        }
-
-        @Override
-        public void inNewTransaction(IWork work) throws Exception {
-            Jta.commit(work::run);
-        }
-
-        @Override
-        public <T> T outside(Supplier<T> work) {
-            try {
-                Transaction suspended = manager.suspend();
-                try {
-                    return work.get();
-                } finally {
-                    manager.resume(suspended);
-                }
-            } catch (SystemException | InvalidTransactionException e) {
-                throw new IllegalStateException(e);
-            }
-        }
-    }
 }

@@ -37,12 +37,14 @@ public final class Paths {
     private final DirectPath direct;
     private final Connection connection;
     private final @Nullable Outbox outbox;
+    private final DestinationCheck destinations;
 
     public Paths(Environment environment, DirectPath direct, @Nullable Outbox outbox) {
         this.environment = environment;
         this.direct = direct;
         this.connection = direct.connection();
         this.outbox = outbox;
+        this.destinations = new DestinationCheck(environment, direct);
     }
 
     /** The transaction that a send with these options belongs to. */
@@ -78,6 +80,7 @@ public final class Paths {
             throw connection.unsupported(
                     transaction == null ? "scheduling" : "scheduling inside a transaction", ADD_A_STORE);
         }
+        destinations.require(destination);
         return transaction == null ? Path.OUTBOX : Path.OUTBOX_JOINED;
     }
 
@@ -92,8 +95,14 @@ public final class Paths {
                     connection.transport().send(destination, messages);
                     return true;
                 });
-            case AFTER_COMMIT -> requireNonNull(transaction).afterCommit(() -> sendOrLog(destination, messages));
-            case OUTBOX, OUTBOX_JOINED -> outbox().send(destination, messages, path == Path.OUTBOX_JOINED);
+            case AFTER_COMMIT -> {
+                destinations.require(destination);
+                requireNonNull(transaction).afterCommit(() -> sendOrLog(destination, messages));
+            }
+            case OUTBOX, OUTBOX_JOINED -> {
+                destinations.require(destination);
+                outbox().send(destination, messages, path == Path.OUTBOX_JOINED);
+            }
         }
     }
 

@@ -12,6 +12,7 @@ import io.tidings.SourceStatus;
 import io.tidings.spi.ISupportsDeadLetter;
 import io.tidings.spi.ISupportsInspection;
 import io.tidings.spi.ISupportsProvisioning;
+import io.tidings.spi.ISupportsTransactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,23 @@ final class ProvisioningChecks extends Checks {
         assertThatThrownBy(() -> tap(missing, here)).isInstanceOf(DestinationNotFoundException.class);
         assertThat(here.validate(missing)).isNotEmpty();
         here.as(ISupportsProvisioning.class).delete(missing.source());
+    }
+
+    /** The core asks this way before it accepts a message for the outbox, which only a broker has. */
+    @Check
+    void aSendOfNoMessagesStoresNothingAndOnABrokerNamesAMissingDestination() {
+        DestinationDeclaration queue = queue();
+
+        here.send(queue);
+
+        assertEmpty(queue);
+        if (here.transport().isDurable() && !here.can(ISupportsTransactions.class)) {
+            for (DestinationDeclaration missing : List.of(declare(new Address.Queue(name("missing"))), topic())) {
+                assertThatThrownBy(() -> here.send(missing))
+                        .isInstanceOf(DestinationNotFoundException.class)
+                        .hasMessageContaining(missing.address().name());
+            }
+        }
     }
 
     @Check

@@ -104,8 +104,8 @@ final class RabbitMqTransport
             delayed |= !message.delay().isZero();
             prioritized |= message.envelope().priority() != SendOptions.NORMAL_PRIORITY;
         }
-        if (delayed) {
-            // The delay queues take a message wherever it is bound for.
+        if (delayed || messages.isEmpty()) {
+            // Publishing would not find out: the delay queues take a message wherever it is bound for.
             topology.requireExists(destination);
         }
         if (prioritized && destination instanceof Address.Source source && honoursPriority(source)) {
