@@ -79,7 +79,7 @@ final class Housekeeping {
             Optional<Long> source = session.first(Long.class, next, Long.MIN_VALUE);
             while (source.isPresent()) {
                 long id = source.get();
-                if (id != Schedules.PUBLISHES
+                if (id != ScheduledMessages.PUBLISHES
                         && Registry.existing(session, List.of(id)).isEmpty()) {
                     session.change(unknown, id);
                 }
@@ -98,7 +98,7 @@ final class Housekeeping {
         String turns =
                 "select m.id from TransportMessage m where m.sourceId = ?1 and m.visibleAt <= ?2 and m.turnKey is not null";
         Set<Long> sourceIds = new HashSet<>(receivers.sourceIds());
-        sourceIds.add(Schedules.PUBLISHES);
+        sourceIds.add(ScheduledMessages.PUBLISHES);
         for (long sourceId : sourceIds) {
             if (database.run(session -> session.first(Long.class, waiting, sourceId)
                             .isPresent()

@@ -9,7 +9,6 @@ import io.tidings.spi.JobClaim;
 import io.tidings.spi.JobOutcome;
 import io.tidings.spi.NewJob;
 import io.tidings.spi.StoredSchedule;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -28,6 +27,7 @@ final class SqlJobStore implements IJobRuntimeStore {
     private final Wakeups wakeups;
     private final JobKeys keys;
     private final JobQueries queries;
+    private final JobSchedules schedules;
     private final PortableJobDialect portable;
     private final IJobDialect onPostgres;
 
@@ -37,6 +37,7 @@ final class SqlJobStore implements IJobRuntimeStore {
         this.wakeups = wakeups;
         this.keys = keys;
         this.queries = new JobQueries(keys);
+        this.schedules = new JobSchedules(keys);
         this.portable = new PortableJobDialect(keys, settings);
         this.onPostgres =
                 settings.dialect() == SqlSettings.Dialect.AUTO ? new PostgresJobDialect(keys, settings) : portable;
@@ -168,34 +169,22 @@ final class SqlJobStore implements IJobRuntimeStore {
 
     @Override
     public List<StoredSchedule> schedules(@Nullable Instant horizon) {
-        return database.run(session -> horizon == null
-                ? schedules(session, "s.serviceId = ?1", keys.serviceId())
-                : schedules(session, "s.serviceId = ?1 and s.nextTick <= ?2", keys.serviceId(), Micros.of(horizon)));
+        return database.run(session -> schedules.dueBy(session, horizon));
     }
 
     @Override
     public Optional<StoredSchedule> findSchedule(String name) {
-        return database.run(session -> schedules(session, "s.id = ?1", keys.of(name))).stream()
-                .findFirst();
+        return database.run(session -> schedules.find(session, name));
     }
 
-    /** Of two nodes that create one schedule at once, the second fails on the key, is repeated, and then finds it. */
     @Override
     public boolean saveSchedule(@Nullable StoredSchedule replaced, StoredSchedule schedule, @Nullable NewJob run) {
-        String key = keys.of(schedule.state().name());
-        String revise = "update TransportJobSchedule s set s.revision = ?3 where s.id = ?1 and s.revision = ?2";
         boolean saved = database.store(session -> {
-            if (replaced == null && schedules(session, "s.id = ?1", key).isEmpty()) {
-                session.persist(List.of(new TransportJobSchedule(keys, schedule)));
-            } else if (replaced != null && session.change(revise, key, replaced.revision(), schedule.revision()) > 0) {
-                session.entities().merge(new TransportJobSchedule(keys, schedule));
-            } else {
-                return false;
-            }
-            if (run != null) {
+            boolean current = schedules.replace(session, replaced, schedule);
+            if (current && run != null) {
                 dialect().submit(session, List.of(run));
             }
-            return true;
+            return current;
         });
         if (saved && run != null) {
             signal(run.type());
@@ -205,8 +194,7 @@ final class SqlJobStore implements IJobRuntimeStore {
 
     @Override
     public boolean deleteSchedule(String name) {
-        return database.store(
-                session -> session.change("delete from TransportJobSchedule s where s.id = ?1", keys.of(name)) > 0);
+        return database.store(session -> schedules.delete(session, name));
     }
 
     private IJobDialect dialect() {
@@ -219,13 +207,5 @@ final class SqlJobStore implements IJobRuntimeStore {
 
     private Map<Long, String> byId(Set<String> types) {
         return types.stream().collect(Collectors.toMap(keys::typeId, type -> type));
-    }
-
-    private static List<StoredSchedule> schedules(Session session, String condition, Object... parameters)
-            throws SQLException {
-        String jpql = "select s from TransportJobSchedule s where " + condition;
-        return session.select(TransportJobSchedule.class, jpql, parameters).getResultList().stream()
-                .map(TransportJobSchedule::toSchedule)
-                .toList();
     }
 }

@@ -67,7 +67,7 @@ final class SqlTransport
     private final Poller poller;
     private final Registry registry;
     private final Sender sender;
-    private final Schedules schedules;
+    private final ScheduledMessages schedules;
     private final Receivers receivers;
     private final Settlements settlements;
     private final DeadLetters deadLetters;
@@ -83,7 +83,7 @@ final class SqlTransport
         poller = new Poller(context, settings, database, dialect);
         registry = new Registry(database, settings);
         sender = new Sender(context, database, dialect, wakeups);
-        schedules = new Schedules(context, database, dialect, sender, wakeups);
+        schedules = new ScheduledMessages(context, database, dialect, sender, wakeups);
         receivers = new Receivers(database, dialect, registry, wakeups, poller);
         settlements = new Settlements(context, database, dialect, wakeups);
         deadLetters = new DeadLetters(database, dialect, wakeups);

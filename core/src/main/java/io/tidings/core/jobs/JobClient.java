@@ -73,7 +73,11 @@ final class JobClient implements IJobClient {
                 jobStore.submit(jobs).forEach(taken -> jobStore.find(taken).ifPresent(job -> checkSameType(job, name)));
                 return true;
             };
-            boolean unused = options.outsideTransaction() ? store.call(insert) : store.join(insert);
+            if (options.outsideTransaction()) {
+                store.call(insert);
+            } else {
+                store.join(insert);
+            }
         }
         if (types.type(name).isEmpty() && reportedTypes.add(name)) {
             LOG.log(

@@ -42,7 +42,7 @@ final class JobWatch {
 
     /** What the watch serves. */
     record Charges(
-            List<JobQueue> queues, JobScheduler scheduler, BooleanSupplier holdsJobs, BooleanSupplier takesJobs) {}
+            List<JobQueue> queues, Timetable timetable, BooleanSupplier holdsJobs, BooleanSupplier takesJobs) {}
 
     JobWatch(Store store, RunningJobs running, Settings settings) {
         this.store = store;
@@ -110,14 +110,14 @@ final class JobWatch {
             nextReclaim = Deadline.after(interval);
             jobs.reclaim(namesOf(charges.queues()));
         }
-        charges.scheduler().declareOnce();
+        charges.timetable().declareOnce();
         Instant now = jobs.now();
         long readAt = System.nanoTime();
         Instant nextJob = ringDue(jobs, charges.queues(), now, now.plus(interval));
-        Instant next = charges.scheduler().fire(now, nextJob);
+        Instant next = charges.timetable().fire(now, nextJob);
         if (!now.isBefore(nextTidy)) {
             nextTidy = now.plus(TIDY_EVERY);
-            charges.scheduler().restoreDeclared();
+            charges.timetable().restoreDeclared();
             expire(jobs, now);
         }
         return new Deadline(readAt + Duration.between(now, next).toNanos());

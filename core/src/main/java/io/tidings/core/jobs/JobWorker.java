@@ -65,12 +65,12 @@ final class JobWorker implements IJobWorker {
         lines.put(type.name(), new Line(type, queue, loop));
     }
 
-    void start(JobScheduler scheduler) {
+    void start(Timetable timetable) {
         if (lines.isEmpty() || stopping) {
             return;
         }
         if (!store.connection().transport().isDurable()) {
-            scheduler.declareOnce(); // in memory, so that a test can move the clock as soon as it has started
+            timetable.declareOnce(); // in memory, so that a test can move the clock as soon as it has started
         }
         lines.values().forEach(line -> line.loop().start());
         LOG.log(
@@ -80,7 +80,7 @@ final class JobWorker implements IJobWorker {
                         .collect(Collectors.joining("\n  ", "This node runs these jobs:\n  ", "")));
         JobWatch.Charges charges = new JobWatch.Charges(
                 lines.values().stream().map(Line::queue).toList(),
-                scheduler,
+                timetable,
                 () -> lines.values().stream().anyMatch(line -> line.status().held() > 0),
                 () -> !stopping);
         environment.threads().execute(() -> watch.run(charges));

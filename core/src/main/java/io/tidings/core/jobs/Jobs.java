@@ -19,6 +19,7 @@ public final class Jobs {
     private final JobTypes types;
     private final JobMonitor monitor;
     private final JobClient client;
+    private final Timetable timetable;
     private final JobScheduler scheduler;
     private final JobWorker worker;
 
@@ -43,7 +44,8 @@ public final class Jobs {
         Arguments arguments = new Arguments(codec, definitions);
         monitor = new JobMonitor(store, watch::lookSoon);
         client = new JobClient(store, types, arguments, monitor);
-        scheduler = new JobScheduler(store, types, arguments, monitor, watch::lookSoon);
+        timetable = new Timetable(store, types);
+        scheduler = new JobScheduler(timetable, types, arguments, monitor, watch::lookSoon);
         worker = new JobWorker(environment, store, watch, running);
         for (JobType type : types.all()) {
             try {
@@ -58,7 +60,7 @@ public final class Jobs {
     }
 
     public void start() {
-        worker.start(scheduler);
+        worker.start(timetable);
     }
 
     /** Takes no more jobs. {@link #awaitStop} does the rest. */

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  * Keeps each scheduled message in one row, whose lease is the token that cancels it until a claim replaces that lease.
  * A publish waits in a source of its own, so that it reaches the subscriptions that exist when it falls due.
  */
-final class Schedules {
+final class ScheduledMessages {
     /** The source of scheduled publishes. No fingerprint is zero. */
     static final long PUBLISHES = 0;
 
@@ -38,7 +38,7 @@ final class Schedules {
     private final Wakeups wakeups;
     private final Bookmark bookmark = new Bookmark();
 
-    Schedules(
+    ScheduledMessages(
             ITransportContext context, Database database, Supplier<IDialect> dialect, Sender sender, Wakeups wakeups) {
         this.context = context;
         this.database = database;
