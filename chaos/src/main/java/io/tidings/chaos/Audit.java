@@ -10,6 +10,7 @@ import io.tidings.SourceStatus;
 import io.tidings.testing.application.Application;
 import io.tidings.testing.services.Database;
 import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.event.Observes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,7 +67,7 @@ final class Audit {
     /** Tells the auditor which queues there are, since not every broker can list them. */
     @Dependent
     static class Routes {
-        void declare(@jakarta.enterprise.event.Observes MessagingSetup setup) {
+        void declare(@Observes MessagingSetup setup) {
             setup.register(Messages.Notice.class, Messages.Sale.class, Messages.Posting.class);
         }
     }

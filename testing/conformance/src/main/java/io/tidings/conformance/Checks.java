@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
@@ -25,6 +26,9 @@ import org.awaitility.core.ThrowingRunnable;
 abstract class Checks implements AutoCloseable {
     /** A delay that a check sits out. */
     static final Duration SHORT = Duration.ofMillis(1_200);
+
+    /** For steps that must overlap, which the common pool of a small machine would run in turn. */
+    static final Executor OWN_THREAD = task -> new Thread(task).start();
 
     /** A broker's clock may count in coarser units than this JVM's. */
     private static final Duration CLOCK_TOLERANCE = Duration.ofMillis(20);

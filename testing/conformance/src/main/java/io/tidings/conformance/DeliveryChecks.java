@@ -257,6 +257,6 @@ final class DeliveryChecks extends Checks {
 
     private Future<List<Delivery>> receiveInBackground(IMessageReceiver receiver) {
         return CompletableFuture.supplyAsync(
-                () -> receiver.receive(10, Long.MAX_VALUE, timeout.multipliedBy(2)), work -> new Thread(work).start());
+                () -> receiver.receive(10, Long.MAX_VALUE, timeout.multipliedBy(2)), OWN_THREAD);
     }
 }

@@ -72,7 +72,7 @@ final class JobClaimChecks extends JobChecks {
         Collection<String> seen = new ConcurrentLinkedQueue<>();
 
         Stream.of(store, other, store, other)
-                .map(worker -> CompletableFuture.runAsync(() -> drain(worker, seen), task -> new Thread(task).start()))
+                .map(worker -> CompletableFuture.runAsync(() -> drain(worker, seen), OWN_THREAD))
                 .toList()
                 .forEach(CompletableFuture::join);
         drain(store, seen);

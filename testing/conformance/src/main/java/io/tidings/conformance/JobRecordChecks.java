@@ -38,7 +38,7 @@ final class JobRecordChecks extends JobChecks {
     void anIdIsTakenOnceEvenByRacingNodes() {
         List<Set<String>> taken = Stream.of(store, other, store, other)
                 .map(node -> CompletableFuture.supplyAsync(
-                        () -> node.submit(List.of(job("job"))), task -> new Thread(task).start()))
+                        () -> node.submit(List.of(job("job"))), OWN_THREAD))
                 .toList()
                 .stream()
                 .map(CompletableFuture::join)
@@ -154,7 +154,7 @@ final class JobRecordChecks extends JobChecks {
         List<Boolean> saved = IntStream.range(0, 4)
                 .mapToObj(i -> CompletableFuture.supplyAsync(
                         () -> (i % 2 == 0 ? store : other).saveSchedule(first, schedule(null, 10 + i), job("run" + i)),
-                        task -> new Thread(task).start()))
+                        OWN_THREAD))
                 .toList()
                 .stream()
                 .map(CompletableFuture::join)

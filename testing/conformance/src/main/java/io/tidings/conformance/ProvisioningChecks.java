@@ -74,7 +74,7 @@ final class ProvisioningChecks extends Checks {
         DestinationDeclaration subscription = declareSubscription("s");
         Stream.of(here, there, here)
                 .map(client -> CompletableFuture.runAsync(
-                        () -> client.ensure(queue, subscription), work -> new Thread(work).start()))
+                        () -> client.ensure(queue, subscription), OWN_THREAD))
                 .toList()
                 .forEach(CompletableFuture::join);
         here.send(queue, message("enqueued"));

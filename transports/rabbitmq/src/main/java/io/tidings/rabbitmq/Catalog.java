@@ -13,7 +13,9 @@ final class Catalog {
     private final Connections connections;
 
     /** @param ready the messages that no consumer holds */
-    record QueueState(long ready, int consumers) {}
+    record QueueState(long ready, int consumers) {
+        static final QueueState UNUSED = new QueueState(0, 0);
+    }
 
     Catalog(Connections connections) {
         this.connections = connections;

@@ -60,7 +60,7 @@ final class QueueScan {
             pause();
         } while (System.nanoTime() - deadline < 0);
         throw new MessagingException("The RabbitMQ queue '" + queue
-                + "' cannot be read while another consumer reads it." + " Stop that consumer, or try again.");
+                + "' cannot be read while another consumer reads it. Stop that consumer, or try again.");
     }
 
     private <T> Optional<T> attempt(long size, Visitor<T> visitor) {
@@ -113,7 +113,7 @@ final class QueueScan {
     }
 
     private Catalog.QueueState state() {
-        return broker.catalog().queue(queue).orElse(new Catalog.QueueState(0, 0));
+        return broker.catalog().queue(queue).orElse(Catalog.QueueState.UNUSED);
     }
 
     /** Random, so that two scans that met do not meet again. */

@@ -202,7 +202,7 @@ final class RabbitMqTransport
 
     /** AMQP shows neither the messages that consumers hold, nor those in the delay queues, nor any age. */
     private SourceStatus status(Address.Source source, Catalog.QueueState queue) {
-        Catalog.QueueState shelf = topology.shelf(source).orElse(new Catalog.QueueState(0, 0));
+        Catalog.QueueState shelf = topology.shelf(source).orElse(Catalog.QueueState.UNUSED);
         long shelvedBesidesBaton = Math.max(0, shelf.ready() - 1);
         return new SourceStatus(
                 source,

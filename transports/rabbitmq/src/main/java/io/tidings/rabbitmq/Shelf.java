@@ -173,7 +173,7 @@ final class Shelf implements AutoCloseable {
         }
     }
 
-    private Envelope signal() {
+    private static Envelope signal() {
         return new Envelope(Map.of(MessageHeaders.ID, UUID.randomUUID().toString()), new byte[0]);
     }
 }

@@ -115,7 +115,7 @@ final class Topology {
         catalog.deleteQueue(Names.queue(source));
         catalog.deleteQueue(Names.shelf(source));
         String deadLetters = Names.deadLetters(source);
-        if (catalog.queue(deadLetters).equals(Optional.of(new Catalog.QueueState(0, 0)))) {
+        if (catalog.queue(deadLetters).equals(Optional.of(Catalog.QueueState.UNUSED))) {
             catalog.deleteQueue(deadLetters);
         }
         delays.forget(Target.of(source));

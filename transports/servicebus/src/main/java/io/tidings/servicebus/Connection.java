@@ -1,7 +1,6 @@
 package io.tidings.servicebus;
 
 import com.azure.core.amqp.AmqpRetryOptions;
-import com.azure.core.amqp.exception.AmqpErrorCondition;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.util.ClientOptions;
 import com.azure.core.util.TracingOptions;
@@ -68,7 +67,7 @@ final class Connection implements AutoCloseable {
         call(
                 null,
                 () -> limit(sender("tidings").cancelScheduledMessages(List.of()))
-                        .onErrorComplete(failure -> Failures.has(failure, AmqpErrorCondition.NOT_FOUND)));
+                        .onErrorComplete(Failures::isMissing));
     }
 
     synchronized ServiceBusSenderAsyncClient sender(String entity) {

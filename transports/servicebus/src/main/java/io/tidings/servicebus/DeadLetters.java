@@ -1,6 +1,5 @@
 package io.tidings.servicebus;
 
-import com.azure.core.amqp.exception.AmqpErrorCondition;
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
 import io.tidings.Address;
 import io.tidings.DeadLetter;
@@ -79,7 +78,7 @@ final class DeadLetters {
                         .sorted(Comparator.comparing(Address.Source::toString))
                         .flatMap(this::queues))
                 .concatMap(queue ->
-                        connection.browse(queue.entity()).map(queue::read).onErrorComplete(DeadLetters::isMissing))
+                        connection.browse(queue.entity()).map(queue::read).onErrorComplete(Failures::isMissing))
                 .filter(query::matches);
     }
 
@@ -161,7 +160,7 @@ final class DeadLetters {
                                                         && page.get(0).getSequenceNumber() == number)
                                                 .map(page -> number),
                                         CONCURRENCY)
-                                .onErrorComplete(DeadLetters::isMissing)
+                                .onErrorComplete(Failures::isMissing)
                                 .collect(HashSet<Long>::new, Set::add))
                 .orElseThrow();
     }
@@ -172,10 +171,6 @@ final class DeadLetters {
                 ? Stream.of(
                         own, new Queue(source, names.subscription(subscription).deadLetters(), UNFORWARDED))
                 : Stream.of(own);
-    }
-
-    private static boolean isMissing(Throwable failure) {
-        return Failures.has(failure, AmqpErrorCondition.NOT_FOUND);
     }
 
     private static ServiceBusReceivedMessage message(Delivery delivery) {

@@ -29,7 +29,7 @@ final class Failures {
         }
         Throwable failure = Exceptions.unwrap(thrown);
         String about = address == null ? "" : " for the " + address;
-        if (address != null && has(failure, AmqpErrorCondition.NOT_FOUND)) {
+        if (address != null && isMissing(failure)) {
             return new DestinationNotFoundException(address, failure);
         }
         if (has(failure, AmqpErrorCondition.UNAUTHORIZED_ACCESS)) {
@@ -55,10 +55,14 @@ final class Failures {
                 || has(failure, AmqpErrorCondition.RESOURCE_LIMIT_EXCEEDED);
     }
 
+    static boolean isMissing(Throwable failure) {
+        return has(failure, AmqpErrorCondition.NOT_FOUND);
+    }
+
     static boolean isLockLost(Throwable failure) {
         return has(failure, AmqpErrorCondition.MESSAGE_LOCK_LOST)
                 || has(failure, AmqpErrorCondition.SESSION_LOCK_LOST)
-                || has(failure, AmqpErrorCondition.NOT_FOUND);
+                || isMissing(failure);
     }
 
     /** The SDK turns {@code amqp:not-allowed} into a plain Java exception. */
@@ -67,7 +71,7 @@ final class Failures {
                 || has(failure, AmqpErrorCondition.NOT_ALLOWED);
     }
 
-    static boolean has(Throwable failure, AmqpErrorCondition condition) {
+    private static boolean has(Throwable failure, AmqpErrorCondition condition) {
         return find(failure, AmqpException.class)
                 .filter(amqp -> amqp.getErrorCondition() == condition)
                 .isPresent();

@@ -1,6 +1,5 @@
 package io.tidings.servicebus;
 
-import com.azure.core.amqp.exception.AmqpErrorCondition;
 import com.azure.messaging.servicebus.administration.ServiceBusAdministrationClient;
 import com.azure.messaging.servicebus.administration.models.QueueProperties;
 import com.azure.messaging.servicebus.administration.models.QueueRuntimeProperties;
@@ -123,7 +122,7 @@ final class Inspector {
 
     private <T> Optional<T> ifExists(Address.Source source, Mono<T> read) {
         return connection.call(
-                source, () -> read.onErrorComplete(failure -> Failures.has(failure, AmqpErrorCondition.NOT_FOUND)));
+                source, () -> read.onErrorComplete(Failures::isMissing));
     }
 
     private record Counts(Address.Source source, long backlog, long deadLetters) {}

@@ -1,6 +1,5 @@
 package io.tidings.servicebus;
 
-import com.azure.core.amqp.exception.AmqpErrorCondition;
 import com.azure.messaging.servicebus.ServiceBusMessage;
 import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
 import com.azure.messaging.servicebus.models.ServiceBusMessageState;
@@ -99,7 +98,7 @@ final class Sender {
                                                 .isBefore(found.getScheduledEnqueueTime()
                                                         .toInstant()))))
                                 .next()
-                                .onErrorComplete(failure -> Failures.has(failure, AmqpErrorCondition.NOT_FOUND)))
+                                .onErrorComplete(Failures::isMissing))
                 .orElse(false);
     }
 
