@@ -41,8 +41,7 @@ final class JobWatch {
     private Instant nextTidy = Instant.MIN;
 
     /** What the watch serves. */
-    record Charges(
-            List<JobQueue> queues, Timetable timetable, BooleanSupplier holdsJobs, BooleanSupplier takesJobs) {}
+    record Charges(List<JobQueue> queues, Timetable timetable, BooleanSupplier holdsJobs, BooleanSupplier takesJobs) {}
 
     JobWatch(Store store, RunningJobs running, Settings settings) {
         this.store = store;

@@ -37,8 +37,7 @@ final class JobRecordChecks extends JobChecks {
     @Check
     void anIdIsTakenOnceEvenByRacingNodes() {
         List<Set<String>> taken = Stream.of(store, other, store, other)
-                .map(node -> CompletableFuture.supplyAsync(
-                        () -> node.submit(List.of(job("job"))), OWN_THREAD))
+                .map(node -> CompletableFuture.supplyAsync(() -> node.submit(List.of(job("job"))), OWN_THREAD))
                 .toList()
                 .stream()
                 .map(CompletableFuture::join)

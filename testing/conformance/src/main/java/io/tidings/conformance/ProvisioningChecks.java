@@ -73,8 +73,7 @@ final class ProvisioningChecks extends Checks {
         DestinationDeclaration queue = declare(new Address.Queue(name("q")));
         DestinationDeclaration subscription = declareSubscription("s");
         Stream.of(here, there, here)
-                .map(client -> CompletableFuture.runAsync(
-                        () -> client.ensure(queue, subscription), OWN_THREAD))
+                .map(client -> CompletableFuture.runAsync(() -> client.ensure(queue, subscription), OWN_THREAD))
                 .toList()
                 .forEach(CompletableFuture::join);
         here.send(queue, message("enqueued"));

@@ -145,7 +145,10 @@ final class JobTable {
             return false;
         }
         job.cancelRequested = false;
-        settle(job, new JobOutcome(job.claim(), JobStatus.QUEUED, Duration.ZERO, 0, false, JobProgress.NONE, null), now);
+        settle(
+                job,
+                new JobOutcome(job.claim(), JobStatus.QUEUED, Duration.ZERO, 0, false, JobProgress.NONE, null),
+                now);
         return true;
     }
 

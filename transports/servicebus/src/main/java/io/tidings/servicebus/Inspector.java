@@ -121,8 +121,7 @@ final class Inspector {
     }
 
     private <T> Optional<T> ifExists(Address.Source source, Mono<T> read) {
-        return connection.call(
-                source, () -> read.onErrorComplete(Failures::isMissing));
+        return connection.call(source, () -> read.onErrorComplete(Failures::isMissing));
     }
 
     private record Counts(Address.Source source, long backlog, long deadLetters) {}
