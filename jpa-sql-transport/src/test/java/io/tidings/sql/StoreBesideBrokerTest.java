@@ -16,7 +16,6 @@ import io.tidings.spi.IMessageTransport;
 import io.tidings.spi.ITransportContext;
 import io.tidings.spi.ITransportProvider;
 import io.tidings.spi.OutgoingMessage;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +39,7 @@ class StoreBesideBrokerTest {
     private AgroalDataSource pool;
 
     @BeforeEach
-    void openDatabase() throws SQLException {
+    void openDatabase() {
         pool = Jta.pool(Pools.newH2Url(), "sa", "", 8, true);
     }
 
