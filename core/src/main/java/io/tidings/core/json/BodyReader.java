@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
@@ -25,9 +26,15 @@ final class BodyReader {
 
     BodyReader(JsonMapper mapper, Type type) {
         this.type = mapper.constructType(type);
-        this.json = mapper.readerFor(this.type);
+        // A record's reader finds a repeated field by itself, for less than the parser would take.
+        this.json = LosslessTypes.hasOnlyRecords(this.type, mapper)
+                ? mapper.readerFor(this.type).without(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                : mapper.readerFor(this.type);
         String first = "";
-        if (mapper._deserializationContext().findRootValueDeserializer(this.type) instanceof BeanDeserializerBase bean
+        if (mapper._deserializationContext()
+                                .findRootValueDeserializer(this.type)
+                                .getDelegatee()
+                        instanceof BeanDeserializerBase bean
                 && !bean.hasAnySetter()
                 && bean.properties().hasNext()) {
             bean.collectAllPropertyNamesTo(fields);

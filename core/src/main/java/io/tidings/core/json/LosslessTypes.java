@@ -1,5 +1,9 @@
 package io.tidings.core.json;
 
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Executable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -42,12 +46,20 @@ final class LosslessTypes {
     private final JsonMapper mapper;
     private final Set<Class<?>> enclosing = new HashSet<>();
 
-    private LosslessTypes(JsonMapper mapper) {
+    private final boolean withMaps;
+
+    private LosslessTypes(JsonMapper mapper, boolean withMaps) {
         this.mapper = mapper;
+        this.withMaps = withMaps;
     }
 
     static boolean includes(JavaType type, JsonMapper mapper) {
-        return new LosslessTypes(mapper).includes(type);
+        return new LosslessTypes(mapper, true).includes(type);
+    }
+
+    /** Whether it is lossless and holds no map, so that every JSON object in it is a plain record. */
+    static boolean hasOnlyRecords(JavaType type, JsonMapper mapper) {
+        return new LosslessTypes(mapper, false).includes(type);
     }
 
     private boolean includes(JavaType type) {
@@ -59,7 +71,7 @@ final class LosslessTypes {
             return includes(type.getContentType());
         }
         if (raw == Map.class) {
-            return KEYS.contains(type.getKeyType().getRawClass()) && includes(type.getContentType());
+            return withMaps && KEYS.contains(type.getKeyType().getRawClass()) && includes(type.getContentType());
         }
         return (raw.isEnum() || raw.isRecord()) && !isCustomised(raw) && (raw.isEnum() || includesComponents(type));
     }
@@ -78,15 +90,29 @@ final class LosslessTypes {
         return lossless;
     }
 
-    /** Jackson's annotations can change what is written in any way. */
-    private static boolean isCustomised(Class<?> type) {
+    /** Jackson's annotations, also those on an interface, can change what is written and read in any way. */
+    static boolean isCustomised(Class<?> type) {
         return Stream.of(
-                        type.getDeclaredFields(),
-                        type.getDeclaredMethods(),
-                        type.getDeclaredConstructors(),
-                        new Class<?>[] {type})
-                .flatMap(Stream::of)
-                .flatMap(element -> Stream.of(element.getAnnotations()))
-                .anyMatch(annotation -> annotation.annotationType().getName().contains(".jackson."));
+                                type.getDeclaredFields(),
+                                type.getDeclaredMethods(),
+                                type.getDeclaredConstructors(),
+                                new Class<?>[] {type})
+                        .flatMap(Stream::of)
+                        .flatMap(LosslessTypes::annotations)
+                        .anyMatch(LosslessTypes::isJacksons)
+                || Stream.of(type.getInterfaces()).anyMatch(LosslessTypes::isCustomised);
+    }
+
+    private static Stream<Annotation> annotations(AnnotatedElement element) {
+        Stream<Annotation> own = Stream.of(element.getAnnotations());
+        return element instanceof Executable withParameters
+                ? Stream.concat(
+                        own, Stream.of(withParameters.getParameterAnnotations()).flatMap(Stream::of))
+                : own;
+    }
+
+    private static boolean isJacksons(Annotation annotation) {
+        return annotation.annotationType().getName().contains(".jackson.")
+                || annotation.annotationType().isAnnotationPresent(JacksonAnnotationsInside.class);
     }
 }

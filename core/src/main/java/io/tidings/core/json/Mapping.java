@@ -65,7 +65,7 @@ final class Mapping {
                         .setSerializerModifier(new BoundedNumbers.Writing())
                         .setDeserializerModifier(new BoundedNumbers.Reading()))
                 .addModule(new SimpleModule("times").setDeserializerModifier(new IsoTimes()))
-                .addModule(new SimpleModule("records").setDeserializerModifier(new QuickRecords()));
+                .addModule(new SimpleModule("beans").setDeserializerModifier(new BeanReaders()));
         for (LogicalType scalar : List.of(LogicalType.Integer, LogicalType.Float, LogicalType.Boolean)) {
             builder.withCoercionConfig(
                     scalar, coercion -> coercion.setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail));

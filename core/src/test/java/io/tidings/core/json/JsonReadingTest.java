@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidings.InvalidMessageException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,7 +74,9 @@ class JsonReadingTest {
             {'items':1,'amount':'4,50'}            | field 'amount'
             {'items':1,'amount':''}                | field 'amount'
             {'items':1,'amount':1e999999999}       | field 'amount'
-            {'items':1,'items':2}                  | "items"
+            {'items':1,'items':2}                  | field 'items' twice
+            {'items':1,'Items':2}                  | field 'Items' twice
+            {'REF':null,'items':1,'ref':'R-1'}     | field 'ref' twice
             null                                   | null
             {'colour':'red'}                       | none of the fields [amount, at, items, ref]
             {}                                     | none of the fields
@@ -98,6 +103,47 @@ class JsonReadingTest {
             """)
     void aValueThatDoesNotFitItsFieldIsRefused(String field, String value) {
         assertRefused("{'" + field + "':" + value + "}", Mixed.class, "field '" + field + "'");
+    }
+
+    static final class Account {
+        String owner;
+        Account parent;
+        List<Refund> refunds;
+        Map<String, Integer> limits;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'owner':'a','Owner':'b'}",
+                "{'owner':'a','parent':{'owner':'p'},'OWNER':'b'}",
+                "{'parent':{'owner':'a','Owner':'b'}}",
+                "{'refunds':[{'ref':'a','Ref':'b'}]}"
+            })
+    void aFieldInTwoSpellingsIsRefusedAtAnyDepthOfAClass(String body) {
+        assertRefused(body, Account.class, "twice");
+    }
+
+    @Test
+    void theKeysOfAMapMayDifferInLetterCaseButNotRepeat() {
+        record Limits(Map<String, Integer> limits) {}
+        String body = "{'limits':{'limits':1,'Limits':2}}";
+
+        assertThat(((Account) read(body, Account.class)).limits).isEqualTo(Map.of("limits", 1, "Limits", 2));
+        assertThat(read(body, Limits.class)).isEqualTo(new Limits(Map.of("limits", 1, "Limits", 2)));
+        assertRefused("{'limits':{'a':1,'a':2}}", Limits.class, "\"a\"");
+    }
+
+    interface INamed {
+        @JsonProperty("label")
+        String name();
+    }
+
+    @Test
+    void anAnnotationOnARecordsInterfaceCounts() {
+        record Named(String name, int size) implements INamed {}
+
+        assertThat(read("{'size':1,'label':'x'}", Named.class)).isEqualTo(new Named("x", 1));
     }
 
     @Test

@@ -208,7 +208,7 @@ class JsonRoundTripTest {
                 Arguments.of(new Box<>(Map.of("at", List.of(Instant.EPOCH))), "field 'value.at[0]'"),
                 Arguments.of(new Box<>(Map.of(1, "one")), "field 'value': a key"),
                 Arguments.of(new Keyed(Map.of(new Line(), "x")), "field 'notes'"),
-                Arguments.of(new Twins("a", "b"), "field 'id'"),
+                Arguments.of(new Twins("a", "b"), "field 'iD' twice"),
                 Arguments.of(new Holder(new Savings()), "field 'account'"),
                 Arguments.of(new Unbuildable(1, 2), "Cannot construct"),
                 Arguments.of(new Money(BigDecimal.TEN.pow(2_000), null), "field 'amount'"),
