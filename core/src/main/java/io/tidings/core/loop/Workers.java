@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -18,7 +19,9 @@ final class Workers {
     private static final Logger LOG = System.getLogger(Workers.class.getName());
 
     /** A thread of a shared executor is handed back this often, so that other tasks get their turn. */
-    private static final int LEASES_PER_TURN = 256;
+    private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private static final int LEASES_PER_CLOCK_READING = 16;
 
     private final int concurrency;
     private final Executor executor;
@@ -99,7 +102,10 @@ final class Workers {
         threads.add(Thread.currentThread());
         called.set(false);
         try {
-            for (int done = 0; done < LEASES_PER_TURN; done++) {
+            long end = System.nanoTime() + TURN_NANOS;
+            for (int done = 0;
+                    done % LEASES_PER_CLOCK_READING != 0 || done == 0 || System.nanoTime() - end < 0;
+                    done++) {
                 Lease lease = waiting.poll();
                 if (lease == null) {
                     break;
