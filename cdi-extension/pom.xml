@@ -105,6 +105,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Before Narayana, so that its jbossts-properties.xml is found first. -->
+    <dependency>
+      <groupId>io.tidings</groupId>
+      <artifactId>tidings-test-services</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.jboss.narayana.jta</groupId>
       <artifactId>narayana-jta</artifactId>
@@ -150,11 +156,6 @@
       <groupId>jakarta.ejb</groupId>
       <artifactId>jakarta.ejb-api</artifactId>
       <version>4.0.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.tidings</groupId>
-      <artifactId>tidings-test-services</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
