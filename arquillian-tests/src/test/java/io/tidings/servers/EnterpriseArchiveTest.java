@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidings.servers.app.common.CallServlet;
 import io.tidings.servers.app.common.Effects;
 import io.tidings.servers.app.common.ServerDataSource;
+import io.tidings.servers.app.handlers.Archivist;
 import io.tidings.servers.app.stock.Opening;
 import io.tidings.servers.app.stock.Stock;
 import io.tidings.servers.app.stock.Storefront;
@@ -49,6 +50,14 @@ class EnterpriseArchiveTest {
     }
 
     @Test
+    void theDescriptorOfTheEjbModuleDecidesWhichHandlersAreTransactional() {
+        eventually()
+                .untilAsserted(() -> assertThat(Server.current().log())
+                        .containsPattern("Archivist.file.*company.archivist.*at least once")
+                        .containsPattern("Warehouse.shelve.*company.warehouse.*exactly once"));
+    }
+
+    @Test
     void anEarWithNoWarStartsItsHandlersToo() throws Exception {
         EnterpriseArchive ear = ear("backoffice", "");
         Server.current().deploy(ear);
@@ -67,6 +76,8 @@ class EnterpriseArchiveTest {
                 .addAsResource(Wars.configuration(name, "stock.keeper=" + name), Wars.CONFIGURATION);
         JavaArchive ejbs = ShrinkWrap.create(JavaArchive.class, "ejbs.jar")
                 .addClasses(Effects.class, ServerDataSource.class, Stock.class, Warehouse.class, Opening.class)
+                .addClass(Archivist.class)
+                .addAsManifestResource(new StringAsset(Archivist.DESCRIPTOR), "ejb-jar.xml")
                 .addAsManifestResource(EmptyAsset.INSTANCE, "beans.xml");
         return ShrinkWrap.create(EnterpriseArchive.class, name + ".ear")
                 .setApplicationXML(new StringAsset("""

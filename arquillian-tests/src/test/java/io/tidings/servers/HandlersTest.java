@@ -3,6 +3,7 @@ package io.tidings.servers;
 import static io.tidings.servers.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidings.servers.app.handlers.Archivist;
 import io.tidings.servers.app.handlers.Auditor;
 import io.tidings.servers.app.handlers.Beans;
 import io.tidings.servers.app.handlers.Surroundings;
@@ -13,6 +14,7 @@ import io.tidings.servers.container.Server;
 import java.sql.SQLException;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.container.test.api.RunAsClient;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
 
@@ -24,9 +26,11 @@ class HandlersTest extends HandlerChecks {
                         Beans.class,
                         Teller.class,
                         Auditor.class,
+                        Archivist.class,
                         Surroundings.class,
                         HandlerChecks.class,
                         Patience.class)
+                .addAsWebInfResource(new StringAsset(Archivist.DESCRIPTOR), "ejb-jar.xml")
                 .addAsLibraries(Wars.testLibraries());
     }
 
@@ -55,6 +59,7 @@ class HandlersTest extends HandlerChecks {
     void theLogShowsEachHandlerWithItsGuarantee() {
         assertThat(Server.current().log())
                 .containsPattern("Teller.transfer.*exactly once")
+                .containsPattern("Archivist.file.*handlers.archivist.*at least once")
                 .containsPattern("InheritingReader.read.*handlers.inheriting-reader.*at least once");
     }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the container does around a call to a method. Annotations are known by name, since their APIs may be absent. */
 final class CallAttributes {
@@ -30,39 +31,73 @@ final class CallAttributes {
             "org.reactivestreams.Publisher",
             "io.smallrye.mutiny.Uni");
 
+    private final BeanMethod target;
     private final DiscoveredBean owner;
     private final AnnotatedMethod<?> method;
     private final BeanManager beans;
+    private final Optional<EjbDescriptor> descriptor;
 
     CallAttributes(BeanMethod target, BeanManager beans) {
+        this(target, beans, target.owner().descriptor());
+    }
+
+    CallAttributes(BeanMethod target, BeanManager beans, @Nullable EjbDescriptor descriptor) {
+        this.target = target;
         this.owner = target.owner();
         this.method = owner.implementationOf(target.annotated());
         this.beans = beans;
+        this.descriptor = Optional.ofNullable(descriptor);
     }
 
     /** Whether its transaction attribute is REQUIRED or MANDATORY, so that it joins a transaction begun around it. */
     boolean joinsTransaction() {
-        String attribute = owner.ejb()
-                ? ejbAttribute()
-                : find(TRANSACTIONAL).map(CallAttributes::value).orElse("");
-        return attribute.equals("REQUIRED") || attribute.equals("MANDATORY");
+        return owner.ejb()
+                ? isContainerManaged() && joins(ejbAttribute())
+                : joins(find(TRANSACTIONAL).map(CallAttributes::value).orElse(""));
     }
 
     /** Whether a call may return before the work is done. */
     boolean isAsynchronous() {
-        return find(ASYNCHRONOUS).isPresent() || isDeferred(GenericTypes.raw(owner.resolve(method.getBaseType())));
+        return find(ASYNCHRONOUS).isPresent()
+                || descriptor
+                        .filter(xml -> xml.isAsynchronous(method.getJavaMember()))
+                        .isPresent()
+                || isDeferred(GenericTypes.raw(owner.resolve(method.getBaseType())));
     }
 
-    /** An EJB's class-level attribute covers only the methods that this very class declares. */
+    private boolean isContainerManaged() {
+        return !descriptor
+                .flatMap(EjbDescriptor::transactionType)
+                .or(() -> ejbValue(find(EJB_MANAGEMENT)))
+                .equals(Optional.of("BEAN"));
+    }
+
     private String ejbAttribute() {
-        if (find(EJB_MANAGEMENT).map(CallAttributes::value).orElse("").equals("BEAN")) {
-            return "";
-        }
+        // An EJB's class-level attribute covers only the methods that this very class declares.
         Annotation[] onClass = method.getJavaMember().getDeclaringClass().getDeclaredAnnotations();
-        return find(EJB_ATTRIBUTE, method.getAnnotations(), new HashSet<>())
-                .or(() -> find(EJB_ATTRIBUTE, List.of(onClass), new HashSet<>()))
-                .map(CallAttributes::value)
-                .orElse("REQUIRED");
+        Optional<String> annotated = ejbValue(find(EJB_ATTRIBUTE, method.getAnnotations(), new HashSet<>())
+                .or(() -> find(EJB_ATTRIBUTE, List.of(onClass), new HashSet<>())));
+        EjbDescriptor.Attribute described = descriptor
+                .flatMap(xml -> xml.attributeOf(method.getJavaMember()))
+                .orElse(null);
+        if (described == null) {
+            return annotated.orElse("REQUIRED");
+        }
+        if (described.forAllMethods() && annotated.isPresent() && joins(annotated.get()) != joins(described.value())) {
+            throw target.mistake("has one transaction attribute from @TransactionAttribute, and another from a * in"
+                    + " ejb-jar.xml, so which one holds is up to the server. Name the method in ejb-jar.xml.");
+        }
+        return described.value();
+    }
+
+    private Optional<String> ejbValue(Optional<Annotation> annotation) {
+        return descriptor.filter(EjbDescriptor::voidsAnnotations).isPresent()
+                ? Optional.empty()
+                : annotation.map(CallAttributes::value);
+    }
+
+    private static boolean joins(String attribute) {
+        return attribute.equals("REQUIRED") || attribute.equals("MANDATORY");
     }
 
     private Optional<Annotation> find(Set<String> names) {

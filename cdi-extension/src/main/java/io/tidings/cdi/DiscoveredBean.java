@@ -13,11 +13,27 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An enabled bean, as the container announced it. */
-record DiscoveredBean(Bean<?> bean, AnnotatedType<?> type, boolean ejb) {
+/**
+ * An enabled bean, as the container announced it.
+ *
+ * @param ejbName null unless it is a session bean
+ */
+record DiscoveredBean(
+        Bean<?> bean, AnnotatedType<?> type, @Nullable String ejbName) {
     static DiscoveredBean of(ProcessManagedBean<?> event) {
-        return new DiscoveredBean(event.getBean(), event.getAnnotatedBeanClass(), event instanceof ProcessSessionBean);
+        String ejbName = event instanceof ProcessSessionBean<?> session ? session.getEjbName() : null;
+        return new DiscoveredBean(event.getBean(), event.getAnnotatedBeanClass(), ejbName);
+    }
+
+    boolean ejb() {
+        return ejbName != null;
+    }
+
+    @Nullable
+    EjbDescriptor descriptor() {
+        return ejbName == null ? null : EjbDescriptor.of(beanClass(), ejbName).orElse(null);
     }
 
     Class<?> beanClass() {

@@ -33,6 +33,7 @@ final class StartupTable {
     private static List<String> row(HandlerSummary summary) {
         Address.Source source = summary.source();
         int attempts = summary.retry().maxAttempts();
+        // A lambda has only Object's toString, which holds an @.
         String backoff = summary.retry().backoff().toString();
         return List.of(
                 summary.handler(),

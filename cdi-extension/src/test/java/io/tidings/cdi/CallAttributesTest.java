@@ -103,7 +103,8 @@ class CallAttributesTest {
     private void assertAttributes(boolean ejb, Class<?>... classes) {
         BeanManager beans = application.start().get(BeanManager.class);
         for (Class<?> type : classes) {
-            DiscoveredBean owner = new DiscoveredBean(null, beans.createAnnotatedType(type), ejb);
+            DiscoveredBean owner =
+                    new DiscoveredBean(null, beans.createAnnotatedType(type), ejb ? type.getSimpleName() : null);
             assertThat(owner.type().getMethods()).isNotEmpty().allSatisfy(annotated -> {
                 BeanMethod method = new BeanMethod(owner, annotated);
                 assertThat(new CallAttributes(method, beans).joinsTransaction())
