@@ -10,6 +10,7 @@ import io.tidings.jobs.IJobMonitor;
 import io.tidings.jobs.IJobScheduler;
 import io.tidings.jobs.IJobWorker;
 import io.tidings.jobs.JobQuery;
+import io.tidings.jobs.JobState;
 import io.tidings.jobs.JobStatus;
 import io.tidings.jobs.JobWorkerStatus;
 import io.tidings.spi.ISupportsInspection;
@@ -111,20 +112,29 @@ class Idleness {
 
     private void findJobs(List<String> work) {
         Instant now = clock.instant();
-        Set<String> running = worker.get().status().stream()
-                .filter(type -> !type.paused())
-                .map(JobWorkerStatus::type)
-                .collect(Collectors.toSet());
+        Map<String, Boolean> pausedByType = worker.get().status().stream()
+                .collect(Collectors.toMap(JobWorkerStatus::type, JobWorkerStatus::paused));
+        // A node fires the schedules of the types that it runs, also while they are paused.
         schedules.get().schedules().stream()
+                .filter(schedule -> pausedByType.containsKey(schedule.type()))
                 .filter(schedule ->
                         schedule.nextTick() != null && !schedule.nextTick().isAfter(now))
                 .forEach(schedule -> work.add("schedule " + schedule.name() + " is due"));
-        Stream.of(JobStatus.QUEUED, JobStatus.RUNNING)
-                .flatMap(status ->
-                        jobs.get().list(JobQuery.all().withStatus(status).withPage(0, Limits.MAX_PAGE_SIZE)).stream())
-                .filter(job -> job.status() == JobStatus.RUNNING
-                        || (running.contains(job.type()) && !job.dueAt().isAfter(now)))
-                .forEach(job -> work.add("job " + job.type() + " is " + job.status()));
+        Stream<JobState> due = jobs(JobStatus.QUEUED)
+                .filter(job -> !pausedByType.getOrDefault(job.type(), true)
+                        && !job.dueAt().isAfter(now));
+        Stream.concat(due, jobs(JobStatus.RUNNING))
+                .map(job -> "job " + job.type() + " is " + job.status())
+                .distinct()
+                .forEach(work::add);
+    }
+
+    private Stream<JobState> jobs(JobStatus status) {
+        JobQuery first = JobQuery.all().withStatus(status).withPage(0, Limits.MAX_PAGE_SIZE);
+        return Stream.iterate(first, JobQuery::nextPage)
+                .map(query -> jobs.get().list(query))
+                .takeWhile(page -> !page.isEmpty())
+                .flatMap(List::stream);
     }
 
     private boolean hasJobs() {

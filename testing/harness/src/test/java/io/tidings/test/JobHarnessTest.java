@@ -3,13 +3,19 @@ package io.tidings.test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.IQueue;
+import io.tidings.Limits;
 import io.tidings.jobs.IJob;
 import io.tidings.jobs.IJobClient;
 import io.tidings.jobs.IJobContext;
+import io.tidings.jobs.IJobScheduler;
 import io.tidings.jobs.Job;
+import io.tidings.jobs.JobOptions;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Collections;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +55,9 @@ class JobHarnessTest {
     IJobClient jobs;
 
     @Inject
+    IJobScheduler scheduler;
+
+    @Inject
     MessagingHarness harness;
 
     @BeforeEach
@@ -74,5 +83,34 @@ class JobHarnessTest {
         harness.awaitIdle();
 
         assertThat(harness.sent(Shop.Invoice.class)).contains(new Shop.Invoice("reminded"));
+    }
+
+    @Test
+    void aDueJobIsSeenBehindMoreThanAPageOfLaterOnes() {
+        Instant inAMinute = harness.clock().instant().plusSeconds(60);
+        jobs.submit(Reminder.class, 0, JobOptions.defaults().withRunAt(inAMinute));
+        jobs.submitBatch(
+                Reminder.class,
+                Collections.nCopies(Limits.MAX_PAGE_SIZE, 0),
+                JobOptions.defaults().withDelay(Duration.ofDays(1)));
+
+        harness.advance(Duration.ofMinutes(1));
+
+        assertThat(harness.sent(Shop.Invoice.class)).contains(new Shop.Invoice("reminded"));
+    }
+
+    /** Not a bean of this application. */
+    static class Elsewhere implements IJob<Void> {
+        @Override
+        public void run(Void none, IJobContext context) {}
+    }
+
+    @Test
+    void aScheduleThatThisNodeDoesNotRunDoesNotKeepItBusy() {
+        scheduler.schedule("foreign", "* * * * *", ZoneOffset.UTC, Elsewhere.class, null);
+
+        harness.advance(Duration.ofMinutes(2));
+
+        assertThat(scheduler.find("foreign").orElseThrow().lastJobId()).isNull();
     }
 }
