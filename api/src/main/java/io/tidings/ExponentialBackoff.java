@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 
+/** {@link IBackoff#exponential}, as a type of its own so that the start-up log can describe it. */
 record ExponentialBackoff(Duration initial, Duration max) implements IBackoff {
     @Override
     public Duration after(int attempt) {

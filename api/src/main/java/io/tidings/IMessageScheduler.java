@@ -22,6 +22,11 @@ public interface IMessageScheduler {
 
     String schedulePublish(Object message, Instant due, SendOptions options);
 
-    /** Returns whether the message was still waiting. If so, it will not be delivered. */
+    /**
+     * Returns whether the message was still waiting. If so, it will not be delivered.
+     *
+     * @throws UnsupportedOperationException inside a transaction, if a broker holds the message, since a rollback could
+     *     not bring it back
+     */
     boolean cancel(String token);
 }

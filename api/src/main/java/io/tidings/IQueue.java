@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
  * Sends work to one consumer, and receives it. Thread-safe.
  *
  * <p>A send inside a JTA transaction is delivered if and only if that transaction commits. Any other send is stored
- * when the call returns. Every send throws {@link InvalidMessageException} for a message that is too large or cannot
- * be serialized, {@link UnsupportedOperationException} for an option that the transport cannot honour, and {@link
- * MessagingException} when the transport fails.
+ * when the call returns. Every send throws {@link InvalidMessageException} for a message that is too large, is a
+ * collection or cannot be serialized, {@link UnsupportedOperationException} for an option that the transport cannot
+ * honour, and {@link MessagingException} when the transport fails.
  */
 public interface IQueue {
     /** Sends a message to the queue that its class is routed to, and returns its id. */
