@@ -8,13 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ManualTest {
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
-    private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?![a-z]+:|#)([^)#\\s]+)[^)]*\\)");
+    private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?![a-z]+:)([^)\\s]+)\\)");
 
     @Test
     void everyJavaBlockIsPartOfACompiledSourceFile() throws IOException {
@@ -36,15 +38,14 @@ class ManualTest {
     }
 
     @Test
-    void everyLinkBetweenPagesLeadsToAFile() throws IOException {
+    void everyLinkBetweenPagesLeadsToAFileAndItsHeading() throws IOException {
         List<String> broken = new ArrayList<>();
         for (Path page : pages()) {
-            LOCAL_LINK
-                    .matcher(Files.readString(page))
-                    .results()
-                    .map(link -> link.group(1))
-                    .filter(target -> !Files.exists(page.resolveSibling(target)))
-                    .forEach(target -> broken.add(ROOT.relativize(page) + " -> " + target));
+            for (Matcher link = LOCAL_LINK.matcher(Files.readString(page)); link.find(); ) {
+                if (!leadsSomewhere(page, link.group(1))) {
+                    broken.add(ROOT.relativize(page) + " -> " + link.group(1));
+                }
+            }
         }
 
         assertThat(broken).isEmpty();
@@ -62,6 +63,21 @@ class ManualTest {
         assertThat(block.isPartOf(JavaBlock.essence("stop(); send(\"a b\");"))).isFalse();
         assertThat(block.isPartOf(JavaBlock.essence("/* send(\"a b\"); */ stop();")))
                 .isFalse();
+    }
+
+    private static boolean leadsSomewhere(Path page, String link) throws IOException {
+        String[] fileAndHeading = link.split("#", 2);
+        Path file = fileAndHeading[0].isEmpty() ? page : page.resolveSibling(fileAndHeading[0]);
+        return Files.exists(file)
+                && (fileAndHeading.length == 1 || anchors(file).contains(fileAndHeading[1]));
+    }
+
+    private static List<String> anchors(Path page) throws IOException {
+        return Files.readAllLines(page).stream()
+                .filter(line -> line.startsWith("#"))
+                .map(heading -> heading.replaceAll("[^\\w -]", "").strip())
+                .map(words -> words.toLowerCase(Locale.ROOT).replace(' ', '-'))
+                .toList();
     }
 
     private static List<Path> pages() throws IOException {
