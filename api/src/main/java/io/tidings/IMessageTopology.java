@@ -2,7 +2,10 @@ package io.tidings;
 
 import java.util.List;
 
-/** The destinations that routes and handlers imply. A destination named only in one call's options is not among them. */
+/**
+ * The destinations that routes, handlers and running durable consumers imply. One that only a send's options name is not
+ * among them.
+ */
 public interface IMessageTopology {
     List<DestinationDeclaration> declarations();
 
