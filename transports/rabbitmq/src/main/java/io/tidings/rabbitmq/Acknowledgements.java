@@ -59,7 +59,7 @@ final class Acknowledgements {
         }
         long upTo = removeFinishedPrefix();
         finished.removeIf(tag -> tag <= upTo);
-        if (mayWait && inTurn && finished.size() >= WORTH_WAITING) {
+        if (mayWait && inTurn && finished.size() >= (worthAFrame > 0 ? 1 : WORTH_WAITING)) {
             return new Frames(upTo, List.of(), true);
         }
         List<Long> singles = List.copyOf(finished);
