@@ -64,7 +64,9 @@ final class Mapping {
                         .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                         .setSerializerModifier(new BoundedNumbers.Writing())
                         .setDeserializerModifier(new BoundedNumbers.Reading()))
-                .addModule(new SimpleModule("times").setDeserializerModifier(new IsoTimes()))
+                .addModule(new SimpleModule("times")
+                        .setDeserializerModifier(new IsoTimes())
+                        .setSerializerModifier(new QuickInstants()))
                 .addModule(new SimpleModule("beans").setDeserializerModifier(new BeanReaders()));
         for (LogicalType scalar : List.of(LogicalType.Integer, LogicalType.Float, LogicalType.Boolean)) {
             builder.withCoercionConfig(

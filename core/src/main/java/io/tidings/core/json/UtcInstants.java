@@ -1,15 +1,22 @@
 package io.tidings.core.json;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneOffset;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Parses {@code 2026-03-01T09:30:00[.fraction]Z}. The JDK's general parser costs as much as the rest of a message. */
+/** Parses and formats {@code 2026-03-01T09:30:00[.fraction]Z}. The JDK's general way costs half a message or more. */
 final class UtcInstants {
     private static final String LAYOUT = "0000-00-00T00:00:00.000000000";
     private static final int POINT = LAYOUT.indexOf('.');
+    private static final byte[] BLANK = LAYOUT.getBytes(ISO_8859_1);
+    private static final Instant FIVE_DIGIT_YEARS = Instant.parse("+10000-01-01T00:00:00Z");
 
     private UtcInstants() {}
 
@@ -46,6 +53,33 @@ final class UtcInstants {
         }
         long hours = LocalDate.of(year, month, day).toEpochDay() * 24 + hour;
         return Instant.ofEpochSecond((hours * 60 + minute) * 60 + second, nanos);
+    }
+
+    /** Gives the same text as {@link Instant#toString}. */
+    static String format(Instant instant) {
+        if (instant.isBefore(Instant.EPOCH) || !instant.isBefore(FIVE_DIGIT_YEARS)) {
+            return instant.toString();
+        }
+        LocalDateTime time = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 0, ZoneOffset.UTC);
+        byte[] text = Arrays.copyOf(BLANK, BLANK.length + 1);
+        putDigits(text, 4, time.getYear());
+        putDigits(text, 7, time.getMonthValue());
+        putDigits(text, 10, time.getDayOfMonth());
+        putDigits(text, 13, time.getHour());
+        putDigits(text, 16, time.getMinute());
+        putDigits(text, POINT, time.getSecond());
+        int nanos = instant.getNano();
+        putDigits(text, BLANK.length, nanos);
+        int end = nanos == 0 ? POINT : POINT + 1 + (nanos % 1_000_000 == 0 ? 3 : nanos % 1_000 == 0 ? 6 : 9);
+        text[end] = 'Z';
+        return new String(text, 0, end + 1, ISO_8859_1);
+    }
+
+    /** Writes a number so that it ends before a position, over zeros. */
+    private static void putDigits(byte[] text, int end, int number) {
+        for (int at = end - 1, rest = number; rest > 0; at--, rest /= 10) {
+            text[at] = (byte) ('0' + rest % 10);
+        }
     }
 
     private static int pair(char[] text, int at) {

@@ -170,16 +170,18 @@ class JsonReadingTest {
     }
 
     @Test
-    void theQuickInstantParserNeverDisagreesWithTheJdk() {
+    void quickInstantsNeverDisagreeWithTheJdk() {
         Random random = new Random(11);
         int accepted = 0;
         for (int i = 0; i < 20_000; i++) {
             char[] text = Instant.ofEpochSecond(
                             random.nextLong(-62_167_219_200L, 253_402_300_799L),
-                            random.nextInt(3) * random.nextLong(400_000_000))
+                            random.nextLong(1_000)
+                                    * List.of(0, 1, 1_000, 1_000_000, 999_999).get(i % 5))
                     .toString()
                     .toCharArray();
             assertThat(UtcInstants.parse(text, 0, text.length)).isEqualTo(Instant.parse(new String(text)));
+            assertThat(UtcInstants.format(Instant.parse(new String(text)))).isEqualTo(new String(text));
             text[random.nextInt(text.length)] = "0123456789-:.TZ ".charAt(random.nextInt(16));
             Instant quick = UtcInstants.parse(text, 0, text.length);
             if (quick != null) {
