@@ -40,7 +40,7 @@ public interface IMessageTransport extends AutoCloseable {
 
     /**
      * Stores messages in order, and returns once all are safe. A topic copies them to the subscriptions that exist at
-     * this moment, whoever declared them.
+     * this moment, whoever declared them. With no messages, the core asks a broker whether the destination exists.
      *
      * @throws DestinationNotFoundException if nothing was stored because the destination does not exist
      * @throws TransportUnavailableException if certainly nothing was stored, so that the call can be repeated

@@ -1,37 +1,29 @@
 package io.tidings.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidings.Address;
 import io.tidings.MessagingException;
 import io.tidings.TransportUnavailableException;
+import io.tidings.spi.SharedWrites;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
-/**
- * Lets threads that send to one destination at the same time share a statement and a commit. There is no timer: a
- * sender that finds no insert running does its own at once, and those that arrive meanwhile make up the next.
- */
+/** Lets threads that send to one destination at the same time share a statement, a connection and a commit. */
 final class SharedInserts {
     private static final int MAX_SHARED_BYTES = 64 << 10;
 
-    /** A destination is present while one of its inserts runs. Its list is touched only under the map's lock on it. */
-    private final Map<Address, List<Ticket>> waiting = new ConcurrentHashMap<>();
+    /** A slow database is not helped by more connections, so senders wait this long before they take another. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final IInsert insert;
+    private final SharedWrites<List<NewRow>, Boolean> writes = new SharedWrites<>(PATIENCE, this::storeAll);
 
     /** Stores rows atomically, and returns false if the destination has no source to take them. */
     interface IInsert {
         boolean store(Address destination, List<NewRow> rows);
     }
-
-    /** One sender's rows, and what its thread is to do once it is woken. */
-    private record Ticket(List<NewRow> rows, CompletableFuture<BooleanSupplier> next) {}
 
     SharedInserts(IInsert insert) {
         this.insert = insert;
@@ -43,53 +35,22 @@ final class SharedInserts {
         for (NewRow row : rows) {
             bytes += row.size();
         }
-        if (bytes > MAX_SHARED_BYTES) {
-            return insert.store(destination, rows);
-        }
-        Ticket ticket = new Ticket(rows, new CompletableFuture<>());
-        waiting.compute(destination, (key, queue) -> {
-            if (queue == null) {
-                ticket.next.complete(() -> lead(destination, List.of(ticket)));
-                return new ArrayList<>();
-            }
-            queue.add(ticket);
-            return queue;
-        });
-        return ticket.next.join().getAsBoolean();
+        return bytes > MAX_SHARED_BYTES ? insert.store(destination, rows) : writes.write(destination, rows);
     }
 
-    /** Inserts for a group, on the thread of its first member. */
-    private boolean lead(Address destination, List<Ticket> group) {
-        Function<Ticket, BooleanSupplier> outcome;
+    private List<Supplier<Boolean>> storeAll(Address destination, List<List<NewRow>> parts) {
         try {
             List<NewRow> rows = new ArrayList<>();
-            group.forEach(member -> rows.addAll(member.rows));
+            parts.forEach(rows::addAll);
             boolean stored = insert.store(destination, rows);
-            outcome = member -> () -> stored;
-        } catch (RuntimeException | Error e) {
-            outcome = member ->
-                    group.size() > 1 && wasRefused(e) ? () -> insert.store(destination, member.rows) : fail(e);
+            return Collections.nCopies(parts.size(), () -> stored);
+        } catch (RuntimeException e) {
+            return parts.size() > 1 && wasRefused(e)
+                    ? parts.stream()
+                            .<Supplier<Boolean>>map(own -> () -> insert.store(destination, own))
+                            .toList()
+                    : Collections.nCopies(parts.size(), fail(e));
         }
-        for (Ticket member : group.subList(1, group.size())) {
-            member.next.complete(outcome.apply(member));
-        }
-        handOver(destination);
-        return outcome.apply(group.get(0)).getAsBoolean();
-    }
-
-    private void handOver(Address destination) {
-        waiting.compute(destination, (key, queue) -> {
-            if (queue == null || queue.isEmpty()) {
-                return null;
-            }
-            queue.get(0).next.complete(() -> lead(destination, takeWaiting(destination)));
-            return queue;
-        });
-    }
-
-    /** The group is closed only when its leader runs, so the senders that the last insert has just freed can join it. */
-    private List<Ticket> takeWaiting(Address destination) {
-        return requireNonNull(waiting.put(destination, new ArrayList<>()));
     }
 
     /** Whether the database answered with an error, so that nothing was stored and one member's row may be to blame. */
@@ -100,7 +61,7 @@ final class SharedInserts {
     }
 
     /** Each sender gets an exception of its own, with its own stack trace. */
-    private static BooleanSupplier fail(Throwable failure) {
+    private static Supplier<Boolean> fail(Throwable failure) {
         return () -> {
             String message = String.valueOf(failure.getMessage());
             throw failure instanceof TransportUnavailableException

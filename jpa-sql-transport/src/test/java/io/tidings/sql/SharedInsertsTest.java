@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -113,7 +114,10 @@ class SharedInsertsTest extends OnPostgres {
             List<Thread> followers = IntStream.range(0, SENDERS)
                     .mapToObj(i -> sender("m" + i, errors))
                     .toList();
-            patiently().until(() -> followers.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING));
+            patiently()
+                    .until(() -> followers.stream()
+                            .allMatch(thread -> EnumSet.of(Thread.State.WAITING, Thread.State.TIMED_WAITING)
+                                    .contains(thread.getState())));
             senders.addAll(followers);
         }
         for (Thread sender : senders) {

@@ -4,6 +4,7 @@ import io.tidings.Address;
 import io.tidings.InvalidMessageException;
 import io.tidings.MessagingException;
 import io.tidings.spi.OutgoingMessage;
+import io.tidings.spi.SharedWrites;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -23,9 +25,14 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 final class Publisher implements AutoCloseable {
     private static final int REMEMBERED = 10_000;
 
+    /** A cluster that takes longer than this to answer is better served by several requests in flight. */
+    private static final Duration PATIENCE = Duration.ofMillis(1);
+
     private final Producer<byte[], byte[]> producer;
     private final Cluster cluster;
     private final Names names;
+    private final SharedWrites<ProducerRecord<byte[], byte[]>, List<RecordMetadata>> singles =
+            new SharedWrites<>(PATIENCE, this::writeTogether);
 
     /** The topics seen to exist. The producer would wait for a missing one, or have the broker make it unreplicated. */
     private final Map<Address, String> targets = new ConcurrentHashMap<>();
@@ -39,7 +46,12 @@ final class Publisher implements AutoCloseable {
     void send(Address destination, List<OutgoingMessage> messages) {
         String topic = target(destination);
         try {
-            write(destination, messages, message -> Records.toRecord(topic, message.envelope()));
+            if (messages.size() == 1) {
+                singles.write(
+                        destination, Records.toRecord(topic, messages.get(0).envelope()));
+            } else {
+                write(destination, messages, message -> Records.toRecord(topic, message.envelope()));
+            }
         } catch (MessagingException e) {
             forget(destination); // so that the next send finds out what is wrong before it hands anything over
             throw e;
@@ -52,26 +64,7 @@ final class Publisher implements AutoCloseable {
      * @param owner whose records they are, for error messages
      */
     <T> List<RecordMetadata> write(Address owner, List<T> items, Function<T, ProducerRecord<byte[], byte[]>> toRecord) {
-        List<Future<RecordMetadata>> pending = new ArrayList<>(items.size());
-        boolean handedOver = false;
-        try {
-            for (T item : items) {
-                Future<RecordMetadata> result = producer.send(toRecord.apply(item));
-                if (result.isDone()) {
-                    Failures.join(result); // a refusal may have followed a long wait, which the rest would repeat
-                }
-                handedOver = true;
-                pending.add(result);
-            }
-            // From the last, so that this thread is woken once rather than for every request.
-            RecordMetadata[] written = new RecordMetadata[pending.size()];
-            for (int i = written.length - 1; i >= 0; i--) {
-                written[i] = Failures.join(pending.get(i));
-            }
-            return Arrays.asList(written);
-        } catch (KafkaException | IllegalStateException e) {
-            throw failure(owner, e, !handedOver || (items.size() == 1 && isRefusal(e)));
-        }
+        return confirmed(owner, handOver(owner, items, toRecord));
     }
 
     /** Has the next send look again whether the destination exists. */
@@ -83,6 +76,63 @@ final class Publisher implements AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ofSeconds(1));
+    }
+
+    /** Left to itself the producer starts a request for the first record that comes, and requests are what costs. */
+    private List<Supplier<List<RecordMetadata>>> writeTogether(
+            Address owner, List<ProducerRecord<byte[], byte[]>> records) {
+        List<Supplier<List<RecordMetadata>>> steps = new ArrayList<>(records.size());
+        List<Future<RecordMetadata>> all = new ArrayList<>(records.size());
+        try {
+            for (ProducerRecord<byte[], byte[]> record : records) {
+                List<Future<RecordMetadata>> own = handOver(owner, List.of(record), Function.identity());
+                steps.add(() -> confirmed(owner, own));
+                all.addAll(own);
+            }
+            confirmed(owner, all);
+        } catch (MessagingException e) {
+            // Each sender hears of its own record alone. The trouble may be the first one's, such as its interrupt.
+            for (int i = all.size(); i < records.size(); i++) {
+                List<ProducerRecord<byte[], byte[]>> own = List.of(records.get(i));
+                steps.add(
+                        i == 0
+                                ? () -> {
+                                    throw e;
+                                }
+                                : () -> write(owner, own, Function.identity()));
+            }
+        }
+        return steps;
+    }
+
+    private <T> List<Future<RecordMetadata>> handOver(
+            Address owner, List<T> items, Function<T, ProducerRecord<byte[], byte[]>> toRecord) {
+        List<Future<RecordMetadata>> pending = new ArrayList<>(items.size());
+        try {
+            for (T item : items) {
+                Future<RecordMetadata> result = producer.send(toRecord.apply(item));
+                if (result.isDone()) {
+                    Failures.join(result); // a refusal may have followed a long wait, which the rest would repeat
+                }
+                pending.add(result);
+            }
+            return pending;
+        } catch (KafkaException | IllegalStateException e) {
+            throw failure(owner, e, pending.isEmpty());
+        }
+    }
+
+    /** Waits from the last, so that this thread is woken once rather than for every request. */
+    private static List<RecordMetadata> confirmed(Address owner, List<Future<RecordMetadata>> pending) {
+        RecordMetadata[] written = new RecordMetadata[pending.size()];
+        try {
+            for (int i = written.length - 1; i >= 0; i--) {
+                written[i] = Failures.join(pending.get(i));
+            }
+            return Arrays.asList(written);
+        } catch (KafkaException e) {
+            throw failure(owner, e, pending.size() == 1 && isRefusal(e));
+        }
     }
 
     private String target(Address destination) {
