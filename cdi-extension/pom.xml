@@ -114,7 +114,6 @@
     <dependency>
       <groupId>org.jboss.narayana.jta</groupId>
       <artifactId>narayana-jta</artifactId>
-      <version>7.3.4.Final</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -138,13 +137,11 @@
     <dependency>
       <groupId>io.agroal</groupId>
       <artifactId>agroal-pool</artifactId>
-      <version>2.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.agroal</groupId>
       <artifactId>agroal-narayana</artifactId>
-      <version>2.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -56,7 +56,6 @@
     <dependency>
       <groupId>org.jboss.narayana.jta</groupId>
       <artifactId>narayana-jta</artifactId>
-      <version>7.3.4.Final</version>
     </dependency>
     <dependency>
       <groupId>jakarta.transaction</groupId>
@@ -66,12 +65,10 @@
     <dependency>
       <groupId>io.agroal</groupId>
       <artifactId>agroal-pool</artifactId>
-      <version>2.8</version>
     </dependency>
     <dependency>
       <groupId>io.agroal</groupId>
       <artifactId>agroal-narayana</artifactId>
-      <version>2.8</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -27,7 +27,6 @@
     <dependency>
       <groupId>io.agroal</groupId>
       <artifactId>agroal-narayana</artifactId>
-      <version>2.8</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -39,7 +38,6 @@
     <dependency>
       <groupId>org.jboss.narayana.jta</groupId>
       <artifactId>narayana-jta</artifactId>
-      <version>7.3.4.Final</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
