@@ -56,7 +56,7 @@ public final class Bench {
 
     private static String trial(Entry entry, List<Case> cases, Service service, Options options) {
         List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xms1g"));
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(options.jvm());
         command.addAll(List.of(
                 "-cp", entry.classPath(), Trial.class.getName(), entry.type(), Integer.toString(options.seconds())));

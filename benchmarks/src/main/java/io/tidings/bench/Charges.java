@@ -13,13 +13,18 @@ public record Charges(DataSource dataSource) {
     }
 
     public void insert(Order order) {
-        try (Connection connection = dataSource.getConnection();
-                PreparedStatement insert = connection.prepareStatement("insert into charge values (?, ?)")) {
+        try (Connection connection = dataSource.getConnection()) {
+            insert(connection, order);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public static void insert(Connection connection, Order order) throws SQLException {
+        try (PreparedStatement insert = connection.prepareStatement("insert into charge values (?, ?)")) {
             insert.setInt(1, order.number());
             insert.setBigDecimal(2, order.total());
             insert.executeUpdate();
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

@@ -10,12 +10,15 @@ import java.util.stream.Collectors;
 
 /** The command line. */
 record Options(Suite suite, Pattern cases, Pattern contenders, int rounds, int seconds, List<String> jvm) {
+    /** The same for every contender. A heap that grows while it is timed can spend a third of the time on page faults. */
+    private static final String HEAP = "-Xms3g -Xmx3g -XX:+AlwaysPreTouch";
+
     static Options parse(String... arguments) {
         Map<String, Suite> suites = Suite.ALL.stream().collect(Collectors.toMap(Suite::name, each -> each));
         CommandLine line = CommandLine.parse(
                 arguments,
                 suites.keySet(),
-                Map.of("--cases", "", "--contenders", "", "--rounds", "", "--seconds", "", "--jvm", "-Xmx4g"));
+                Map.of("--cases", "", "--contenders", "", "--rounds", "", "--seconds", "", "--jvm", HEAP));
         Suite suite = requireNonNull(suites.get(line.subject()));
         int usual = suite.isSurvey() ? 1 : 3;
         return new Options(

@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Runs a suite that has no peers. Its trials name their own cases, and what else they print goes to SUITE.log. */
 final class Survey {
@@ -39,9 +38,7 @@ final class Survey {
         boolean smallHeap = Set.of("sql", "rabbitmq", "kafka").contains(part)
                 && options.cases().matcher(SurveyTrial.SMALL_HEAP).find();
         for (int round = 1; round <= options.rounds(); round++) {
-            trial(
-                    part,
-                    Stream.concat(Stream.of("-Xms1g"), options.jvm().stream()).toList());
+            trial(part, options.jvm());
             if (smallHeap) {
                 trial(SurveyTrial.SMALL_HEAP, List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"));
             }

@@ -1,5 +1,6 @@
 package io.tidings.bench;
 
+import java.util.concurrent.atomic.AtomicReference;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.Callable;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
 public final class Workloads {
     public static final int BATCH = 500;
 
-    private static final int WARM_UP_ROUNDS = 4;
+    private static final Duration WARM_UP_ROUND = Duration.ofMillis(750);
     private static final int FIRST_BACKLOG = 10_000;
     private static final int LARGEST_BACKLOG = 3_000_000;
     private static final int LATENCY_RATE = 100;
@@ -23,11 +24,9 @@ public final class Workloads {
 
     /** Handles a backlog that lasts about as long as asked, going by the shorter rounds before it. */
     public static double drain(IContender contender, Duration duration) throws Exception {
-        double rate = drain(contender, FIRST_BACKLOG);
-        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-            rate = drain(contender, backlog(rate, duration.dividedBy(WARM_UP_ROUNDS)));
-        }
-        return drain(contender, backlog(rate, duration));
+        AtomicReference<Double> rate = new AtomicReference<>(drain(contender, FIRST_BACKLOG));
+        WarmUp.repeat(() -> rate.set(drain(contender, backlog(rate.get(), WARM_UP_ROUND))));
+        return drain(contender, backlog(rate.get(), duration));
     }
 
     public static double drain(IContender contender, int backlog) throws Exception {
@@ -41,7 +40,7 @@ public final class Workloads {
     /** Sends from several threads, each waiting for one send before it makes the next, while nothing is handled. */
     static double publish(IContender contender, int threads, int batch, Duration duration) throws Exception {
         AtomicInteger sent = new AtomicInteger();
-        sendFor(contender, threads, batch, duration.dividedBy(2), sent);
+        WarmUp.repeat(() -> sendFor(contender, threads, batch, WARM_UP_ROUND, sent));
         int warmUp = sent.get();
         long start = System.nanoTime();
         sendFor(contender, threads, batch, duration, sent);
@@ -53,21 +52,24 @@ public final class Workloads {
     /** The median milliseconds from the start of a send to its handler, at a steady low rate. */
     @SuppressWarnings("try") // the consumer only needs to be running
     static double latency(IContender contender, Duration duration) throws Exception {
-        int warmUp = 3_000;
-        int count = warmUp + (int) (duration.toSeconds() * LATENCY_RATE);
-        long[] sentAt = new long[count];
-        Arrivals arrivals = Arrivals.expect(count, true);
         IContender sender = contender.remote();
         try (AutoCloseable consumer = contender.consume()) {
-            for (int number = 0; number < count; number++) {
-                LockSupport.parkNanos(number < warmUp ? 500_000 : 1_000_000_000 / LATENCY_RATE);
-                Order order = Order.of(number);
-                sentAt[number] = System.nanoTime();
-                sender.send(order);
-            }
-            arrivals.awaitAll();
+            WarmUp.repeat(() -> latency(sender, 1_500, 20 * LATENCY_RATE));
+            return latency(sender, (int) (duration.toSeconds() * LATENCY_RATE), LATENCY_RATE);
         }
-        return Results.median(IntStream.range(warmUp, count)
+    }
+
+    private static double latency(IContender sender, int count, int rate) throws Exception {
+        long[] sentAt = new long[count];
+        Arrivals arrivals = Arrivals.expect(count, true);
+        for (int number = 0; number < count; number++) {
+            LockSupport.parkNanos(1_000_000_000 / rate);
+            Order order = Order.of(number);
+            sentAt[number] = System.nanoTime();
+            sender.send(order);
+        }
+        arrivals.awaitAll();
+        return Results.median(IntStream.range(0, count)
                 .mapToObj(number -> (arrivals.timeOf(number) - sentAt[number]) / 1e6)
                 .toList());
     }

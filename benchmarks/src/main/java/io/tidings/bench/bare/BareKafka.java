@@ -70,7 +70,7 @@ public final class BareKafka implements IContender {
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
         consumer.subscribe(List.of(topic));
-        Polling polling = new Polling(() -> {
+        Polling polling = new Polling(1, () -> {
             consumer.poll(Duration.ofMillis(100))
                     .forEach(record ->
                             Arrivals.record(Order.fromJson(record.value()).number()));

@@ -41,7 +41,8 @@ final class InWildFly {
         int port = Loopback.freePort();
         String dataSource = WildFly.dataSource(
                 "jdbc/shop", service.jdbcUrl(), service.user(), service.password(), Sql.POOL_SIZE, false);
-        ProcessBuilder command = WildFly.install(unpack(), home, port, List.of("-Xms1g", "-Xmx4g"), dataSource);
+        ProcessBuilder command =
+                WildFly.install(unpack(), home, port, List.of("-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch"), dataSource);
         writeWar(home.resolve("deployments/wide.war"));
         Files.createFile(home.resolve("deployments/wide.war.dodeploy"));
         try (ChildProcess server = ChildProcess.start(command.directory(home.toFile()))) {
