@@ -40,6 +40,13 @@ alter table tidings_message set (
     autovacuum_vacuum_cost_delay = 1,
     vacuum_truncate = false
 );
+-- The default compression takes most of the time of a large send. LZ4 came with version 14, and not in every build.
+do $$
+begin
+    execute 'alter table tidings_message alter column body set compression lz4';
+exception when syntax_error or feature_not_supported then
+    alter table tidings_message alter column body set storage external;
+end $$;
 create index if not exists tidings_message_claim on tidings_message (source_id, priority, visible_at, id)
     where visible_at is not null;
 create index if not exists tidings_message_waiting on tidings_message (source_id, waiting_key, due_at, id)
