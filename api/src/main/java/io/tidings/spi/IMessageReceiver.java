@@ -10,6 +10,7 @@ public interface IMessageReceiver extends AutoCloseable {
      * Returns due messages as soon as there are any, or none when the wait is over. The core may not call this for a
      * long time while its handlers are busy; what the receiver has handed out stays held meanwhile.
      *
+     * @param maxMessages at least 1
      * @param maxBytes a bound on the bodies together, which the last message may overstep
      * @param wait zero still looks once
      * @throws DestinationNotFoundException if the source was deleted

@@ -42,11 +42,11 @@ final class Fetcher {
         if (!processor.isReady() || isOverrun()) {
             admit(intake.halt());
             holdings.changed.await(intake::isRetired, Deadline.after(BUSY_WAIT));
-        } else if (intake.isPushed() || prefetch.isWorthFetching(workers.haveWork())) {
+        } else if (intake.isPushed() || prefetch.isWorthFetching(demand, workers.haveWork())) {
             admit(intake.take(demand, workers.haveWork() ? BUSY_WAIT : IDLE_WAIT));
         } else {
             holdings.changed.await(
-                    () -> intake.isRetired() || prefetch.isWorthFetching(workers.haveWork()),
+                    () -> intake.isRetired() || prefetch.isWorthFetching(prefetch.demand(), workers.haveWork()),
                     Deadline.after(BUSY_WAIT));
         }
     }

@@ -51,9 +51,8 @@ final class Prefetch {
         return new Demand(Math.max(1, held + room), room, MAX_BYTES - holdings.bytes());
     }
 
-    /** Whether to fetch now. Small fetches are dear, so they are made only when workers would otherwise go idle. */
-    boolean isWorthFetching(boolean workersHaveWork) {
-        Demand demand = demand();
+    /** Whether to fetch this much now. Small fetches are dear, so they are made only when workers would otherwise go idle. */
+    boolean isWorthFetching(Demand demand, boolean workersHaveWork) {
         return demand.bytes() > 0 && demand.messages() >= (workersHaveWork ? Math.max(1, window / 4) : 1);
     }
 

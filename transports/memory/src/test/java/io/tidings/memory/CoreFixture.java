@@ -21,6 +21,7 @@ import io.tidings.conformance.PlainHost;
 import io.tidings.conformance.Recording;
 import io.tidings.core.Messaging;
 import io.tidings.core.dispatch.HandlerMethod;
+import io.tidings.core.host.Environment;
 import io.tidings.core.host.IMessageObserver;
 import io.tidings.core.host.ITransactionControl;
 import io.tidings.spi.Envelope;
@@ -76,6 +77,11 @@ abstract class CoreFixture {
         Messaging node = deploy(settings);
         node.start();
         return node;
+    }
+
+    /** For a test that runs a part of the core by itself. */
+    final Environment environment() {
+        return Environment.of(new Host(new PlainContext(Map.of(), beans)), setup);
     }
 
     final Messaging deploy(String... settings) {
