@@ -1,6 +1,5 @@
 package io.tidings.bench;
 
-import java.util.concurrent.atomic.AtomicReference;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.Callable;
@@ -8,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 

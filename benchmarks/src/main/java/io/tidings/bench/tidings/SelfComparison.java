@@ -16,6 +16,7 @@ import io.tidings.SendOptions;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.Service;
 import io.tidings.bench.Sql;
+import io.tidings.bench.WarmUp;
 import io.tidings.bench.wide.Backlogs;
 import io.tidings.bench.wide.Figure;
 import io.tidings.bench.wide.Load;
@@ -42,6 +43,7 @@ import javax.sql.DataSource;
 /** The SQL transport in adverse conditions, beside its own plain drain. */
 final class SelfComparison {
     private static final int BACKLOG = 100_000;
+    private static final int PAIRS = 3;
     private static final int KEYS = 1_000;
     private static final int BLOCKED_KEYS = 100;
     private static final int IDLE_CONSUMERS = 50;
@@ -78,16 +80,14 @@ final class SelfComparison {
         drains.keySet().removeIf(label -> !meter.wants(label));
         boolean tenfold = meter.wants("drain-1m-backlog") || meter.wants("heap-mb-1m-backlog");
         if (tenfold || !drains.isEmpty()) {
-            for (int warmUp = 0; warmUp < 3; warmUp++) {
-                drain(BACKLOG, 0);
-            }
-            double plain = drain(BACKLOG, 0);
-            double plainHeap = handlers.liveMegabytes();
+            WarmUp.repeat(() -> drain(BACKLOG, 0));
             for (Map.Entry<String, Callable<Double>> each : drains.entrySet()) {
-                compare(each.getKey(), each.getValue().call(), plain);
+                compare(each.getKey(), each.getValue());
             }
             if (tenfold) {
-                compare("drain-1m-backlog", drain(10 * BACKLOG, 0), plain);
+                drain(BACKLOG, 0);
+                double plainHeap = handlers.liveMegabytes();
+                compare("drain-1m-backlog", () -> drain(10 * BACKLOG, 0));
                 double heap = handlers.liveMegabytes();
                 meter.report(new Figure("heap-mb-1m-backlog", heap, plainHeap, "plain drain", plainHeap / heap));
             }
@@ -98,8 +98,13 @@ final class SelfComparison {
         application.close();
     }
 
-    private void compare(String label, double rate, double plain) {
-        meter.report(new Figure(label, rate, plain, "plain drain", rate / plain));
+    /** Each run follows a plain one, as the machine's speed drifts by more than the differences that matter here. */
+    private void compare(String label, Callable<Double> adverse) throws Exception {
+        for (int pair = 0; pair < PAIRS; pair++) {
+            double plain = drain(BACKLOG, 0);
+            double rate = adverse.call();
+            meter.report(new Figure(label, rate, plain, "plain drain", rate / plain));
+        }
     }
 
     /** @param obstacles how many of them the handler should meet, each of which then blocks its key */
@@ -134,17 +139,13 @@ final class SelfComparison {
     }
 
     private double drainKeyed() throws SQLException {
-        double rate = 0;
-        for (int count : List.of(BACKLOG / 2, BACKLOG)) {
-            new Load(count, Parcel.SMALL, 0)
-                    .inBatches(batch -> queue.enqueueBatch(
-                            batch.stream()
-                                    .map(parcel -> new Keyed("key-" + parcel.number() % KEYS, parcel))
-                                    .toList(),
-                            Backlogs.to(KEYED)));
-            rate = drain(KEYED, count, 0);
-        }
-        return rate;
+        new Load(BACKLOG, Parcel.SMALL, 0)
+                .inBatches(batch -> queue.enqueueBatch(
+                        batch.stream()
+                                .map(parcel -> new Keyed("key-" + parcel.number() % KEYS, parcel))
+                                .toList(),
+                        Backlogs.to(KEYED)));
+        return drain(KEYED, BACKLOG, 0);
     }
 
     /** The processor time is this JVM's, without the database's. One message each then shows that all were listening. */
