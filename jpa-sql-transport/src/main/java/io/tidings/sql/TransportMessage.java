@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>A keyed message commits together with a turn that is visible when the message falls due.
- *   <li>The deletion of a keyed message commits together with a turn.
+ *   <li>The deletion of a keyed message commits together with a turn, or else passes the key it held to the oldest due
+ *       message, which becomes visible.
  * </ul>
  *
  * <p>So a turn is only ever dropped for a held key while the holder's own turn is still to come. A spare turn does no

@@ -11,7 +11,10 @@ import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Parking;
 import io.tidings.spi.Redelivery;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -43,6 +46,41 @@ class KeyOrderTest extends OnPostgres {
         HikariDataSource h2 = closing(new HikariDataSource(Pools.config(Pools.newH2Url())));
 
         race(List.of(closing(Node.on(h2, Node.QUICK_POLLING)), closing(Node.on(h2, Node.QUICK_POLLING))));
+    }
+
+    @Test
+    void aCompletionDoesNotWaitForALockOnTheNextMessageWhichStillComesNext() throws Exception {
+        Node node = node(Node.QUICK_POLLING);
+        IMessageReceiver receiver = node.open(QUEUE);
+        node.send(QUEUE, Node.keyed("1", "k"), Node.keyed("2", "k"), Node.keyed("3", "k"));
+        List<Delivery> first = Node.take(receiver, 1);
+        try (Connection other = database.connect();
+                Statement statement = other.createStatement()) {
+            other.setAutoCommit(false);
+            statement.execute(
+                    "select from tidings_message where waiting_key is not null order by id limit 1 for update");
+
+            assertThat(node.transport.complete(first)).isEmpty();
+            assertThat(Node.look(receiver)).isEmpty();
+            other.rollback();
+        }
+        assertThat(node.drain(receiver, 2)).containsExactly("2", "3");
+    }
+
+    @Test
+    void cancellingAWaitingMessageLeavesTheKeyWithItsHolder() {
+        Node node = node(Node.QUICK_POLLING);
+        IMessageReceiver receiver = node.open(QUEUE);
+        node.send(QUEUE, Node.keyed("1", "k"), Node.keyed("2", "k"));
+        String token = node.transport.schedule(
+                QUEUE, Node.keyed("cancelled", "k"), Instant.now().plusSeconds(60));
+        List<Delivery> first = Node.take(receiver, 1);
+
+        assertThat(node.transport.cancel(token)).isTrue();
+
+        assertThat(Node.look(receiver)).isEmpty();
+        node.transport.complete(first);
+        assertThat(node.drain(receiver, 1)).containsExactly("2");
     }
 
     private void race(List<Node> nodes) throws Exception {

@@ -215,9 +215,9 @@ begin
     return next;
 end $$;
 
--- Deletes messages and leaves a turn for each key that this frees. The turn takes the place of the key's next message,
--- and is left even if there is none yet: one may commit at any moment, and have its own turn dropped while this
--- deletion is still invisible. Like release and renew, it returns the positions of the stale receipts, from 1.
+-- Deletes messages. One that held a key passes it to the key's next due message, its heir, which claims then find like
+-- any other. Without an heir it leaves a turn: a message may commit at any moment, and have its own turn dropped while
+-- this deletion is still invisible. Like release and renew, it returns the positions of the stale receipts, from 1.
 create or replace function tidings_complete(p_ids bigint[], p_leases bigint[]) returns setof bigint
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
@@ -231,16 +231,26 @@ begin
     for v_claim in select r.lease, array_agg(r.id) as ids from unnest(p_ids, p_leases) r(id, lease) group by r.lease loop
         with gone as (
             delete from tidings_message m where m.id = any(v_claim.ids) and m.lease = v_claim.lease
-            returning m.id, m.source_id, m.priority, coalesce(m.held_key, m.waiting_key) as key),
-        turns as (
-            insert into tidings_message (id, source_id, due_at, visible_at, turn_key, deliveries, body_size, priority)
-            select nextval('tidings_id'), gone.source_id, v_now, coalesce(successor.due_at, v_now), gone.key, 0, 0,
-                coalesce(successor.priority, gone.priority)
+            returning m.id, m.source_id, m.priority, m.held_key, coalesce(m.held_key, m.waiting_key) as key),
+        freed as (
+            select gone.source_id, gone.key, coalesce(successor.due_at, v_now) as due_at,
+                coalesce(successor.priority, gone.priority) as priority,
+                (select m.ctid from tidings_message m
+                 where gone.held_key is not null and m.ctid = successor.place
+                    and m.source_id = gone.source_id and m.visible_at is null and m.lease is null
+                 for update skip locked) as heir
             from gone left join lateral (
-                select w.due_at, w.priority from tidings_message w
+                select w.ctid as place, w.due_at, w.priority from tidings_message w
                 where w.source_id = gone.source_id and w.waiting_key = gone.key and w.due_at <= v_now
                 order by w.due_at, w.id limit 1) successor on true
-            where gone.key is not null)
+            where gone.key is not null),
+        heirs as (
+            update tidings_message m set held_key = m.waiting_key, waiting_key = null, visible_at = m.due_at
+            where m.ctid = any(array(select freed.heir from freed where freed.heir is not null))),
+        turns as (
+            insert into tidings_message (id, source_id, due_at, visible_at, turn_key, deliveries, body_size, priority)
+            select nextval('tidings_id'), freed.source_id, v_now, freed.due_at, freed.key, 0, 0, freed.priority
+            from freed where freed.heir is null)
         select coalesce(array_agg(gone.id), '{}') into v_gone from gone;
         if cardinality(v_gone) < cardinality(v_claim.ids) then
             return query
