@@ -2,6 +2,8 @@ package io.tidings.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.tidings.MessagingException;
+import io.tidings.TransportUnavailableException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
@@ -48,6 +50,13 @@ enum Fault {
     /** Whether the same work may succeed in a new transaction. */
     boolean isRace() {
         return this == DUPLICATE || this == LOCK_TIMEOUT || this == CONFLICT;
+    }
+
+    /** Whether the database answered a {@link Database#store} with an error, so that nothing was stored. */
+    static boolean isRefusal(RuntimeException failure) {
+        return failure instanceof MessagingException
+                && !(failure instanceof TransportUnavailableException)
+                && of(failure) != DISCONNECTED;
     }
 
     /** The database's own first line. The later ones can quote a row. */

@@ -33,6 +33,7 @@ final class PostgresDialect implements IDialect {
     private static final String SEND_MANY = INSERT.formatted(SOURCE, MANY);
     private static final String PUBLISH_ONE = INSERT.formatted(SUBSCRIPTIONS, ONE);
     private static final String PUBLISH_MANY = INSERT.formatted(SUBSCRIPTIONS, MANY);
+    private static final String NOTIFYING = " where (select pg_notify('" + Wakeups.CHANNEL + "', ?)) is not null";
     private static final String COPY_MANY = INSERT.formatted("select unnest(?::int8[]) as source_id", MANY);
 
     private final long lockDuration;
@@ -68,6 +69,13 @@ final class PostgresDialect implements IDialect {
             insertPiece(session, COPY_MANY, sources, piece);
         }
         return sources.length > 0;
+    }
+
+    /** Like {@link #insert}, and notifies when that commits. */
+    boolean insertAndNotify(Session session, Address destination, NewRow row, String payload) throws SQLException {
+        String sql = destination instanceof Address.Topic ? PUBLISH_ONE + NOTIFYING : SEND_ONE + NOTIFYING;
+        long id = Fingerprints.of(destination);
+        return session.update(sql, id, row.priority(), row.delay(), row.key(), row.headers(), row.body(), payload) > 0;
     }
 
     @Override

@@ -14,6 +14,7 @@ final class Sender {
     private final Database database;
     private final Supplier<IDialect> dialect;
     private final Wakeups wakeups;
+    private final QuietSends quiet;
     private final SharedInserts shared;
 
     Sender(ITransportContext context, Database database, Supplier<IDialect> dialect, Wakeups wakeups) {
@@ -21,6 +22,7 @@ final class Sender {
         this.database = database;
         this.dialect = dialect;
         this.wakeups = wakeups;
+        this.quiet = new QuietSends(database, dialect, wakeups);
         this.shared = new SharedInserts(
                 (destination, rows) -> database.store(session -> dialect.get().insert(session, destination, rows)));
     }
@@ -38,7 +40,11 @@ final class Sender {
             });
         } else {
             List<NewRow> rows = NewRow.of(messages);
-            stored = (context.transaction().isEmpty() && shared.store(destination, rows))
+            boolean outsideTransaction = context.transaction().isEmpty();
+            if (outsideTransaction && quiet.tryStore(destination, rows)) {
+                return;
+            }
+            stored = (outsideTransaction && shared.store(destination, rows))
                     || database.store(session -> insert(session, destination, rows));
         }
         if (stored) {

@@ -45,19 +45,13 @@ final class SharedInserts {
             boolean stored = insert.store(destination, rows);
             return Collections.nCopies(parts.size(), () -> stored);
         } catch (RuntimeException e) {
-            return parts.size() > 1 && wasRefused(e)
+            // One part's row may be to blame.
+            return parts.size() > 1 && Fault.isRefusal(e)
                     ? parts.stream()
                             .<Supplier<Boolean>>map(own -> () -> insert.store(destination, own))
                             .toList()
                     : Collections.nCopies(parts.size(), fail(e));
         }
-    }
-
-    /** Whether the database answered with an error, so that nothing was stored and one member's row may be to blame. */
-    private static boolean wasRefused(Throwable failure) {
-        return failure instanceof MessagingException
-                && !(failure instanceof TransportUnavailableException)
-                && Fault.of(failure) != Fault.DISCONNECTED;
     }
 
     /** Each sender gets an exception of its own, with its own stack trace. */

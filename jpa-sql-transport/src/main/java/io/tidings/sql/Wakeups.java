@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -89,12 +88,20 @@ final class Wakeups implements AutoCloseable {
         notifier.close();
     }
 
-    private boolean notifies() {
+    boolean notifies() {
         return enabled && database.product() == Product.POSTGRESQL;
     }
 
-    private void wake(long id) {
+    /** Wakes this node's watchers alone. */
+    void wake(long id) {
         watchers.getOrDefault(id, Set.of()).forEach(Runnable::run);
+    }
+
+    /** What to send on the {@link #CHANNEL} to wake the watchers on every other node. */
+    String payload(List<Long> ids) {
+        StringBuilder payload = new StringBuilder(node);
+        ids.forEach(id -> payload.append(' ').append(HexFormat.of().toHexDigits(id)));
+        return payload.toString();
     }
 
     private void wakeAll() {
@@ -124,9 +131,7 @@ final class Wakeups implements AutoCloseable {
         while (!unsent.isEmpty()) {
             List<Long> ids = unsent.stream().limit(IDS_PER_PAYLOAD).toList();
             ids.forEach(unsent::remove);
-            String payload = ids.stream()
-                    .map(id -> HexFormat.of().toHexDigits(id))
-                    .collect(Collectors.joining(" ", node + " ", ""));
+            String payload = payload(ids);
             try {
                 database.run(session -> session.query("select pg_notify(?, ?)", row -> true, CHANNEL, payload));
             } catch (RuntimeException e) {

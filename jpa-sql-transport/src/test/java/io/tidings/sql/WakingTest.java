@@ -46,6 +46,33 @@ class WakingTest extends OnPostgres {
     }
 
     @Test
+    void theSendOfAQuietNodeWakesItsOwnReceiversAndThoseOfOthers() throws Exception {
+        Node sender = closing(new Node(new PlainContext(Node.settings(NO_POLLING), Node.resources(pool)) {
+            @Override
+            public ThreadFactory threads() {
+                return work -> new Thread(() -> {}); // so that no notifier can do it
+            }
+        }));
+        Address.Queue own = new Address.Queue("own");
+        IMessageReceiver near = sender.open(own);
+        IMessageReceiver far = node(NO_POLLING).open(QUEUE);
+        patiently().until(() -> listeners(database).size() == 1);
+
+        assertWoken(far, () -> sender.send(QUEUE, message("m")));
+        assertWoken(near, () -> sender.send(own, message("m")));
+    }
+
+    @Test
+    void aSendIsStoredOnceEvenIfTheDatabaseRefusesToNotify() {
+        database.execute("alter function pg_notify rename to refused");
+        Node node = node().ensure(QUEUE);
+
+        node.send(QUEUE, message("m"));
+
+        assertThat(node.status(QUEUE).backlog()).isEqualTo(1);
+    }
+
+    @Test
     void withoutNotificationsPollingDelivers() throws Exception {
         IMessageReceiver receiver = node("sql.notifications=false").open(QUEUE);
         Node sender = node();
