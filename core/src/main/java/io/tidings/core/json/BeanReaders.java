@@ -6,6 +6,7 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
 import tools.jackson.databind.introspect.AnnotatedConstructor;
+import tools.jackson.databind.util.ClassUtil;
 
 /** Chooses the reader for each type that is read field by field. */
 final class BeanReaders extends ValueDeserializerModifier {
@@ -14,7 +15,8 @@ final class BeanReaders extends ValueDeserializerModifier {
     @Override
     public ValueDeserializer<?> modifyDeserializer(
             DeserializationConfig config, BeanDescription.Supplier type, ValueDeserializer<?> standard) {
-        if (!(standard instanceof BeanDeserializerBase bean)) {
+        // Jackson can give an inner class its enclosing instance only through its own reader.
+        if (!(standard instanceof BeanDeserializerBase bean) || ClassUtil.isNonStaticInnerClass(type.getBeanClass())) {
             return standard;
         }
         return type.getBeanClass().isRecord()

@@ -46,7 +46,7 @@ final class RecordReader extends DelegatingDeserializer {
     /** An annotation on the field that holds the record has changed how it is read, so Jackson does all of it. */
     @Override
     protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> changed) {
-        return changed;
+        return SingleFields.aroundResolved(changed);
     }
 
     @Override

@@ -26,6 +26,12 @@ final class SingleFields extends DelegatingDeserializer {
         super(standard);
     }
 
+    static SingleFields aroundResolved(ValueDeserializer<?> standard) {
+        SingleFields reader = new SingleFields(standard);
+        reader.findFields();
+        return reader;
+    }
+
     static MismatchedInputException twice(JsonParser in, Class<?> type) {
         return MismatchedInputException.from(in, type, "it has the field '" + in.currentName() + "' twice.");
     }
@@ -33,6 +39,10 @@ final class SingleFields extends DelegatingDeserializer {
     @Override
     public void resolve(DeserializationContext context) {
         super.resolve(context);
+        findFields();
+    }
+
+    private void findFields() {
         Set<String> names = new HashSet<>();
         collectAllPropertyNamesTo(names);
         fields = names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
@@ -40,9 +50,7 @@ final class SingleFields extends DelegatingDeserializer {
 
     @Override
     protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> standard) {
-        SingleFields changed = new SingleFields(standard);
-        changed.fields = fields;
-        return changed;
+        return aroundResolved(standard);
     }
 
     @Override

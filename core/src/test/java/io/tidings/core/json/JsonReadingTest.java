@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidings.InvalidMessageException;
 import java.math.BigDecimal;
@@ -132,6 +133,30 @@ class JsonReadingTest {
         assertThat(((Account) read(body, Account.class)).limits).isEqualTo(Map.of("limits", 1, "Limits", 2));
         assertThat(read(body, Limits.class)).isEqualTo(new Limits(Map.of("limits", 1, "Limits", 2)));
         assertRefused("{'limits':{'a':1,'a':2}}", Limits.class, "\"a\"");
+    }
+
+    @Test
+    void aFieldInTwoSpellingsIsRefusedAlsoWhereAnAnnotationChangesHowARecordIsRead() {
+        record Sum(int total, String note) {}
+        record Bill(@JsonIgnoreProperties("note") Sum sum) {}
+
+        assertThat(read("{'sum':{'total':1,'note':'x'}}", Bill.class)).isEqualTo(new Bill(new Sum(1, null)));
+        assertRefused("{'sum':{'total':1,'Total':2}}", Bill.class, "twice");
+    }
+
+    public static class Basket {
+        public Line line;
+
+        @SuppressWarnings("ClassCanBeStatic") // users forget it too
+        public class Line {
+            public int count;
+        }
+    }
+
+    @Test
+    void aFieldOfAnInnerClassIsRead() {
+        assertThat(((Basket) read("{'line':{'count':3}}", Basket.class)).line.count)
+                .isEqualTo(3);
     }
 
     interface INamed {
