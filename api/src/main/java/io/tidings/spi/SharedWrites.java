@@ -49,12 +49,15 @@ public final class SharedWrites<T, R> {
     }
 
     private List<Supplier<R>> lead(Address destination, Group group, @Nullable Group before) {
+        boolean interrupted = false;
         try {
             if (before != null) {
                 before.awaitEnd();
             }
             // Only now, so that the senders that the last write has just freed can still join.
             latest.compute(destination, (key, same) -> group.close());
+            // The leader's interrupt is no reason for the others to fail.
+            interrupted = group.parts.size() > 1 && Thread.interrupted();
             List<Supplier<R>> steps = writer.write(destination, group.parts);
             group.steps.complete(steps);
             return steps;
@@ -66,6 +69,9 @@ public final class SharedWrites<T, R> {
         } finally {
             latest.remove(destination, group);
             group.ended.countDown();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
@@ -85,7 +91,7 @@ public final class SharedWrites<T, R> {
             try {
                 boolean unused = ended.await(patience, TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt(); // the others in its group still need their write
+                Thread.currentThread().interrupt();
             }
         }
     }

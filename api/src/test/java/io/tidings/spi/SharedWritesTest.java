@@ -54,6 +54,31 @@ class SharedWritesTest {
     }
 
     @Test
+    void aLeaderKeepsItsInterruptAndItsGroupIsWrittenWithoutIt() throws Exception {
+        SharedWrites<Integer, Boolean> shared = new SharedWrites<>(Duration.ofNanos(50_000), (to, parts) -> {
+            assertThat(parts.size() > 1 && Thread.currentThread().isInterrupted())
+                    .isFalse();
+            writes.add(parts);
+            return Collections.nCopies(parts.size(), Thread::interrupted);
+        });
+        Callable<Boolean> interruptedSender = () -> {
+            Thread.currentThread().interrupt();
+            return shared.write(QUEUE, 1);
+        };
+        ExecutorService pool = Executors.newFixedThreadPool(8);
+        try {
+            while (writes.stream().allMatch(parts -> parts.size() == 1)) {
+                for (Future<Boolean> stillInterrupted :
+                        pool.invokeAll(Collections.nCopies(10_000, interruptedSender))) {
+                    assertThat(stillInterrupted.get()).isTrue();
+                }
+            }
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    @Test
     void aWriterThatThrowsLeavesTheDestinationUsable() {
         SharedWrites<Integer, Integer> shared = new SharedWrites<>(Duration.ofDays(1), (to, parts) -> {
             if (parts.contains(1)) {

@@ -11,7 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
@@ -19,6 +22,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 
 /** Writes records, and returns once the cluster has confirmed them. */
@@ -89,20 +93,34 @@ final class Publisher implements AutoCloseable {
                 steps.add(() -> confirmed(owner, own));
                 all.addAll(own);
             }
-            confirmed(owner, all);
+            awaitBriefly(all);
         } catch (MessagingException e) {
-            // Each sender hears of its own record alone. The trouble may be the first one's, such as its interrupt.
-            for (int i = all.size(); i < records.size(); i++) {
-                List<ProducerRecord<byte[], byte[]>> own = List.of(records.get(i));
-                steps.add(
-                        i == 0
-                                ? () -> {
-                                    throw e;
-                                }
-                                : () -> write(owner, own, Function.identity()));
+            // Each sender hears of its own record alone, so the rest try for themselves. The first one has just done
+            // so.
+            if (steps.isEmpty()) {
+                steps.add(() -> {
+                    throw e;
+                });
+            }
+            for (ProducerRecord<byte[], byte[]> record : records.subList(steps.size(), records.size())) {
+                steps.add(() -> write(owner, List.of(record), Function.identity()));
             }
         }
         return steps;
+    }
+
+    /** Lets the next group gather meanwhile. Any longer, and a partition in trouble would hold up the others' senders. */
+    private static void awaitBriefly(List<Future<RecordMetadata>> pending) {
+        long end = System.nanoTime() + PATIENCE.toNanos();
+        try {
+            for (int i = pending.size() - 1; i >= 0; i--) {
+                pending.get(i).get(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            // Each sender goes on to wait for its own record, and hears the outcome there.
+        }
     }
 
     private <T> List<Future<RecordMetadata>> handOver(
@@ -111,14 +129,23 @@ final class Publisher implements AutoCloseable {
         try {
             for (T item : items) {
                 Future<RecordMetadata> result = producer.send(toRecord.apply(item));
-                if (result.isDone()) {
-                    Failures.join(result); // a refusal may have followed a long wait, which the rest would repeat
-                }
+                throwIfRefused(result);
                 pending.add(result);
             }
             return pending;
         } catch (KafkaException | IllegalStateException e) {
             throw failure(owner, e, pending.isEmpty());
+        }
+    }
+
+    /** A refusal may have followed a long wait, which the records after it would repeat. */
+    private static void throwIfRefused(Future<RecordMetadata> result) {
+        try {
+            if (result.isDone()) {
+                Failures.join(result);
+            }
+        } catch (InterruptException e) {
+            // This says nothing of the record, which was handed over. The thread's flag is set again.
         }
     }
 
