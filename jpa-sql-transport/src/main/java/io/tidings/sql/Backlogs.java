@@ -66,14 +66,8 @@ final class Backlogs {
             if (source == target) {
                 return 0L;
             }
-            freeKeys(session, source);
-            // A scheduled message has a lease and no delivery, and its token goes on working. An ended lease must not.
-            session.change("""
-                    update TransportMessage m set m.lease = null
-                    where m.sourceId = ?1 and m.lease is not null and m.deliveries > 0 and m.visibleAt <= ?2""", source, session.now());
-            long count = session.change("""
-                    update TransportMessage m set m.sourceId = ?2
-                    where m.sourceId = ?1 and m.turnKey is null and m.heldKey is null and (m.lease is null or m.deliveries = 0)""", source, target);
+            // A completion during the first pass can make an heir, which its followers must not leave behind.
+            long count = moveIdle(session, source, target) + moveIdle(session, source, target);
             addTurns(session, target, true);
             return count;
         });
@@ -106,7 +100,18 @@ final class Backlogs {
         return keys.size();
     }
 
-    /** Messages that wait for a retry give up their keys, which may be held in the target, and keep their places. */
+    private static long moveIdle(Session session, long source, long target) throws SQLException {
+        freeKeys(session, source);
+        // A scheduled message has a lease and no delivery, and its token goes on working. An ended lease must not.
+        session.change("""
+                update TransportMessage m set m.lease = null
+                where m.sourceId = ?1 and m.lease is not null and m.deliveries > 0 and m.visibleAt <= ?2""", source, session.now());
+        return session.change("""
+                update TransportMessage m set m.sourceId = ?2
+                where m.sourceId = ?1 and m.turnKey is null and m.heldKey is null and (m.lease is null or m.deliveries = 0)""", source, target);
+    }
+
+    /** Heirs and messages that wait for a retry give up their keys, which the target may hold, and keep their places. */
     private static void freeKeys(Session session, long sourceId) throws SQLException {
         long now = session.now();
         String idle = " where m.sourceId = ?1 and m.heldKey is not null and (m.lease is null or m.visibleAt <= ?2)";

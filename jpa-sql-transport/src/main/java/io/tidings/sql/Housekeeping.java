@@ -91,19 +91,20 @@ final class Housekeeping {
 
     /**
      * A key loses its turn if someone deletes the row that holds it by hand, or if the database's clock steps back.
-     * Turns are added only to a source that has none due, so they cannot pile up.
+     * Turns are added only to a source that has no turn or heir due, so they cannot pile up.
      */
     private void restartKeys() {
         String waiting = "select m.id from TransportMessage m where m.sourceId = ?1 and m.waitingKey is not null";
-        String turns =
-                "select m.id from TransportMessage m where m.sourceId = ?1 and m.visibleAt <= ?2 and m.turnKey is not null";
+        String moving = "select m.id from TransportMessage m where m.sourceId = ?1 and m.visibleAt <= ?2"
+                + " and (m.turnKey is not null or m.heldKey is not null)";
         Set<Long> sourceIds = new HashSet<>(receivers.sourceIds());
         sourceIds.add(ScheduledMessages.PUBLISHES);
         for (long sourceId : sourceIds) {
-            if (database.run(session -> session.first(Long.class, waiting, sourceId)
-                            .isPresent()
-                    && session.first(Long.class, turns, sourceId, session.now()).isEmpty()
-                    && Backlogs.addTurns(session, sourceId, false) > 0)) {
+            if (database.run(
+                    session -> session.first(Long.class, waiting, sourceId).isPresent()
+                            && session.first(Long.class, moving, sourceId, session.now())
+                                    .isEmpty()
+                            && Backlogs.addTurns(session, sourceId, false) > 0)) {
                 wakeups.signal(sourceId);
             }
         }

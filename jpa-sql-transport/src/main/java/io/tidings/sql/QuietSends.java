@@ -49,8 +49,8 @@ final class QuietSends {
             wakeups.wake(id);
             return stored;
         } catch (MessagingException e) {
-            if (Fault.isRefusal(e)) {
-                return false; // perhaps only of the notification, as when their queue is full
+            if (Fault.isRefusal(e) || Fault.of(e) == Fault.NO_SCHEMA) {
+                return false; // the notification alone may be at fault, as when their queue is full
             }
             throw e;
         } finally {

@@ -23,8 +23,7 @@ final class Sender {
         this.dialect = dialect;
         this.wakeups = wakeups;
         this.quiet = new QuietSends(database, dialect, wakeups);
-        this.shared = new SharedInserts(
-                (destination, rows) -> database.store(session -> dialect.get().insert(session, destination, rows)));
+        this.shared = new SharedInserts(this::storeAndSignal);
     }
 
     void send(Address destination, List<OutgoingMessage> messages) {
@@ -40,12 +39,10 @@ final class Sender {
             });
         } else {
             List<NewRow> rows = NewRow.of(messages);
-            boolean outsideTransaction = context.transaction().isEmpty();
-            if (outsideTransaction && quiet.tryStore(destination, rows)) {
+            if (context.transaction().isEmpty() && shared.store(destination, rows)) {
                 return;
             }
-            stored = (outsideTransaction && shared.store(destination, rows))
-                    || database.store(session -> insert(session, destination, rows));
+            stored = database.store(session -> insert(session, destination, rows));
         }
         if (stored) {
             wakeups.signal(Fingerprints.of(destination));
@@ -59,6 +56,18 @@ final class Sender {
             throws SQLException {
         provide(session, destination); // first, so that a refused send leaves no id in the application's transaction
         return Deduplications.admit(session, destination, messages, context.deduplicationWindow());
+    }
+
+    /** For a thread with no transaction. Returns false if the destination has no source to take the rows. */
+    private boolean storeAndSignal(Address destination, List<NewRow> rows) {
+        if (quiet.tryStore(destination, rows)) {
+            return true;
+        }
+        boolean stored = database.store(session -> dialect.get().insert(session, destination, rows));
+        if (stored) {
+            wakeups.signal(Fingerprints.of(destination));
+        }
+        return stored;
     }
 
     /** Returns false if the destination is a topic with no subscription. */

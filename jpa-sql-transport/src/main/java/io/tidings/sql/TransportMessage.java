@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>A keyed message commits together with a turn that is visible when the message falls due.
- *   <li>The deletion of a keyed message commits together with a turn, or else passes the key it held to the oldest due
- *       message, which becomes visible.
+ *   <li>The deletion of a keyed message commits together with a turn, or with an <em>heir</em>: the key's oldest due
+ *       message, which takes over the key and becomes visible.
  * </ul>
  *
- * <p>So a turn is only ever dropped for a held key while the holder's own turn is still to come. A spare turn does no
+ * <p>So a turn is only ever dropped for a held key while the holder's turn or heir is still to come. A spare turn does no
  * harm. A unique index lets one message hold a key, even when two claims disagree on the oldest because its sender
  * committed late.
  */

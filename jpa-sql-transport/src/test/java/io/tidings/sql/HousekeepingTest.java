@@ -17,9 +17,12 @@ import io.tidings.spi.Envelope;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.spi.Redelivery;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 class HousekeepingTest extends OnPostgres {
@@ -123,6 +126,30 @@ class HousekeepingTest extends OnPostgres {
 
         assertThat(take(receiver, 1).get(0).envelope().headers())
                 .isEqualTo(message("m").envelope().headers());
+    }
+
+    @Test
+    void aMoveThatRacesWithACompletionTakesAllTheRestOfTheKey() throws Exception {
+        Address.Queue target = new Address.Queue("target");
+        Node node = node().ensure(target);
+        IMessageReceiver receiver = node.open(QUEUE);
+        node.send(QUEUE, keyed("1", "k"), keyed("2", "k"), keyed("3", "k"));
+        take(receiver, 1);
+        try (Connection completing = database.connect();
+                Statement statement = completing.createStatement()) {
+            completing.setAutoCommit(false);
+            statement.execute(
+                    "select tidings_complete(array[id], array[lease]) from tidings_message where lease is not null");
+            Future<Long> moved = Node.inBackground(() -> node.transport.moveBacklog(QUEUE, target));
+            patiently()
+                    .until(() -> database.number("select count(*) from pg_stat_activity"
+                                    + " where datname = current_database() and wait_event_type = 'Lock'")
+                            == 1);
+            completing.commit();
+
+            assertThat(moved.get()).isEqualTo(2);
+        }
+        assertThat(node.drain(node.open(target), 2)).containsExactly("2", "3");
     }
 
     @Test
