@@ -98,14 +98,16 @@ final class Workers {
         }
     }
 
+    private static boolean isTurnOver(int done, long end) {
+        return done > 0 && done % LEASES_PER_CLOCK_READING == 0 && System.nanoTime() - end >= 0;
+    }
+
     private void run() {
         threads.add(Thread.currentThread());
         called.set(false);
         try {
             long end = System.nanoTime() + TURN_NANOS;
-            for (int done = 0;
-                    done % LEASES_PER_CLOCK_READING != 0 || done == 0 || System.nanoTime() - end < 0;
-                    done++) {
+            for (int done = 0; !isTurnOver(done, end); done++) {
                 Lease lease = waiting.poll();
                 if (lease == null) {
                     break;
