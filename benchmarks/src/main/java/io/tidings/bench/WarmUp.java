@@ -25,7 +25,11 @@ public final class WarmUp {
             long compiled = compiler.getTotalCompilationTime();
             round.run();
             double share = (compiler.getTotalCompilationTime() - compiled) * 1e6 / (System.nanoTime() - start);
-            if (rounds >= LEAST_ROUNDS && (share < QUIET_SHARE || System.nanoTime() - end > 0)) {
+            if (rounds >= LEAST_ROUNDS && share < QUIET_SHARE) {
+                return;
+            }
+            if (rounds >= LEAST_ROUNDS && System.nanoTime() - end > 0) {
+                System.out.printf("The warm-up ended while the compiler still took %.0f%% of a core.%n", 100 * share);
                 return;
             }
         }

@@ -7,7 +7,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
@@ -24,9 +23,9 @@ public final class Workloads {
 
     /** Handles a backlog that lasts about as long as asked, going by the shorter rounds before it. */
     public static double drain(IContender contender, Duration duration) throws Exception {
-        AtomicReference<Double> rate = new AtomicReference<>(drain(contender, FIRST_BACKLOG));
-        WarmUp.repeat(() -> rate.set(drain(contender, backlog(rate.get(), WARM_UP_ROUND))));
-        return drain(contender, backlog(rate.get(), duration));
+        double[] rate = {drain(contender, FIRST_BACKLOG)};
+        WarmUp.repeat(() -> rate[0] = drain(contender, backlog(rate[0], WARM_UP_ROUND)));
+        return drain(contender, backlog(rate[0], duration));
     }
 
     public static double drain(IContender contender, int backlog) throws Exception {

@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 
@@ -120,6 +121,9 @@ final class SelfComparison {
             throw new IllegalStateException(
                     handlers.obstacles() + " waiting messages were handled, not " + obstacles + ".");
         }
+        if (handlers.outOfOrder() > 0) {
+            throw new IllegalStateException(handlers.outOfOrder() + " messages were handled out of their key's order.");
+        }
         new Sql(pool).execute("truncate tidings_message");
         return count / seconds;
     }
@@ -192,6 +196,8 @@ final class SelfComparison {
     @ApplicationScoped
     static class Observed {
         private final AtomicInteger obstacles = new AtomicInteger();
+        private final AtomicInteger outOfOrder = new AtomicInteger();
+        private volatile AtomicIntegerArray handledOfKey = new AtomicIntegerArray(KEYS);
         private volatile int weighAt;
         private volatile double liveMegabytes;
         private volatile double secondsWeighing;
@@ -206,6 +212,10 @@ final class SelfComparison {
         }
 
         void keyed(@Incoming(queue = KEYED, maxConcurrency = CONCURRENCY) Keyed message) {
+            int number = message.parcel().number();
+            if (handledOfKey.getAndIncrement(number % KEYS) != number / KEYS) {
+                outOfOrder.incrementAndGet();
+            }
             take(message.parcel());
         }
 
@@ -227,6 +237,11 @@ final class SelfComparison {
         void prepare(int weighAt) {
             this.weighAt = weighAt;
             obstacles.set(0);
+            handledOfKey = new AtomicIntegerArray(KEYS);
+        }
+
+        int outOfOrder() {
+            return outOfOrder.get();
         }
 
         int obstacles() {
