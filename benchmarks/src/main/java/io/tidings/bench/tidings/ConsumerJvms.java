@@ -6,6 +6,7 @@ import io.tidings.Incoming;
 import io.tidings.bench.Arrivals;
 import io.tidings.bench.IContender;
 import io.tidings.bench.wide.Backlogs;
+import io.tidings.bench.wide.Figure;
 import io.tidings.bench.wide.Load;
 import io.tidings.bench.wide.Meter;
 import io.tidings.bench.wide.Parcel;
@@ -49,9 +50,12 @@ final class ConsumerJvms implements AutoCloseable {
 
     void measure(Meter meter) throws Exception {
         for (int jvms : List.of(1, 2, 4)) {
-            for (int millis : List.of(0, 20)) {
-                meter.measure(
-                        "jvms-" + jvms + "-handler-" + millis + "ms", Parcel.SMALL, millis, load -> drain(jvms, load));
+            meter.measure("jvms-" + jvms + "-handler-0ms", Parcel.SMALL, 0, load -> drain(jvms, load));
+            String slow = "jvms-" + jvms + "-handler-20ms";
+            if (meter.wants(slow)) {
+                // About eight seconds' worth, as a Kafka group takes one or two to share out its partitions.
+                Load load = new Load(jvms * 6_000 * meter.seconds(), Parcel.SMALL, 20);
+                meter.report(Figure.alone(slow, drain(jvms, load)));
             }
         }
     }
