@@ -26,7 +26,8 @@ record Suite(String name, String transport, List<Entry> entries) {
                                     PUBLISH_BATCH,
                                     DRAIN_TRANSACTIONAL),
                             Entry.peer("Spring Integration", "SpringChannel", PUBLISH_16, PUBLISH_1, LATENCY),
-                            Entry.bare("BareSql", DRAIN, PUBLISH_16, PUBLISH_1, PUBLISH_BATCH, DRAIN_TRANSACTIONAL))),
+                            Entry.bare("BareSql", DRAIN, PUBLISH_16, PUBLISH_1, PUBLISH_BATCH, DRAIN_TRANSACTIONAL),
+                            Entry.bare("BareListener", LATENCY))),
             broker("rabbitmq", "SmallRyeRabbitMq", "BareRabbitMq"),
             broker("kafka", "SmallRyeKafka", "BareKafka"),
             new Suite(

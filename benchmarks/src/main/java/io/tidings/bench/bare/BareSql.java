@@ -16,7 +16,7 @@ import java.util.List;
 
 /** JDBC: claims a batch in one statement, and deletes it in another. */
 public class BareSql implements IContender {
-    private final HikariDataSource pool;
+    final HikariDataSource pool;
 
     private BareSql(HikariDataSource pool) {
         this.pool = pool;
@@ -44,7 +44,7 @@ public class BareSql implements IContender {
     }
 
     @Override
-    public AutoCloseable consume() {
+    public AutoCloseable consume() throws Exception {
         return new Polling(1, this::handleBatch);
     }
 
@@ -79,7 +79,7 @@ public class BareSql implements IContender {
         pool.close();
     }
 
-    private int handleBatch() throws SQLException {
+    int handleBatch() throws SQLException {
         try (Connection connection = pool.getConnection();
                 PreparedStatement delete = connection.prepareStatement("delete from bare where id = any(?)")) {
             List<Claimed> batch = claim(connection, 1_000);
