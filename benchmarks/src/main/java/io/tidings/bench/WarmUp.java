@@ -8,11 +8,11 @@ import java.time.Duration;
 public final class WarmUp {
     private static final int LEAST_ROUNDS = 2;
     private static final double QUIET_SHARE = 0.1;
-    private static final Duration LONGEST = Duration.ofSeconds(12);
+    private static final Duration LONGEST = Duration.ofSeconds(40);
 
     private WarmUp() {}
 
-    /** A load of about a second. */
+    /** A load of a second or two. */
     public interface IRound {
         void run() throws Exception;
     }

@@ -15,6 +15,10 @@ public final class Workloads {
     public static final int BATCH = 500;
 
     private static final Duration WARM_UP_ROUND = Duration.ofMillis(750);
+
+    /** Long enough that starting a consumer, which for SmallRye is a whole container, is the lesser part of a round. */
+    private static final Duration WARM_UP_DRAIN = Duration.ofSeconds(2);
+
     private static final int FIRST_BACKLOG = 10_000;
     private static final int LARGEST_BACKLOG = 3_000_000;
     private static final int LATENCY_RATE = 100;
@@ -24,7 +28,7 @@ public final class Workloads {
     /** Handles a backlog that lasts about as long as asked, going by the shorter rounds before it. */
     public static double drain(IContender contender, Duration duration) throws Exception {
         double[] rate = {drain(contender, FIRST_BACKLOG)};
-        WarmUp.repeat(() -> rate[0] = drain(contender, backlog(rate[0], WARM_UP_ROUND)));
+        WarmUp.repeat(() -> rate[0] = drain(contender, backlog(rate[0], WARM_UP_DRAIN)));
         return drain(contender, backlog(rate[0], duration));
     }
 
