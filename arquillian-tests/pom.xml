@@ -61,7 +61,7 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>4.55.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -147,7 +147,7 @@
     <dependency>
       <groupId>org.eclipse.microprofile.reactive.messaging</groupId>
       <artifactId>microprofile-reactive-messaging-api</artifactId>
-      <version>3.0</version>
+      <version>3.0.1</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -218,7 +218,7 @@
                     <dependency>
                       <groupId>org.jboss.logging</groupId>
                       <artifactId>jboss-logging</artifactId>
-                      <version>3.6.1.Final</version>
+                      <version>3.6.3.Final</version>
                     </dependency>
                     <dependency>
                       <groupId>org.jboss.arquillian.container</groupId>
@@ -228,12 +228,12 @@
                     <dependency>
                       <groupId>org.jboss.weld</groupId>
                       <artifactId>weld-core-impl</artifactId>
-                      <version>5.1.6.Final</version>
+                      <version>5.1.7.Final</version>
                     </dependency>
                     <dependency>
                       <groupId>io.smallrye.config</groupId>
                       <artifactId>smallrye-config</artifactId>
-                      <version>3.18.1</version>
+                      <version>4.3.1</version>
                     </dependency>
                     <dependency>
                       <groupId>org.eclipse.persistence</groupId>
@@ -269,7 +269,7 @@
                     <artifactItem>
                       <groupId>org.wildfly</groupId>
                       <artifactId>wildfly-dist</artifactId>
-                      <version>39.0.1.Final</version>
+                      <version>42.0.0.Final</version>
                       <type>zip</type>
                     </artifactItem>
                   </artifactItems>
@@ -372,7 +372,7 @@
                     <artifactItem>
                       <groupId>fish.payara.extras</groupId>
                       <artifactId>payara-micro</artifactId>
-                      <version>7.2026.11</version>
+                      <version>7.2026.12</version>
                       <type>jar</type>
                       <destFileName>payara7.jar</destFileName>
                     </artifactItem>
@@ -424,7 +424,7 @@
                     <artifactItem>
                       <groupId>io.openliberty</groupId>
                       <artifactId>openliberty-runtime</artifactId>
-                      <version>25.0.0.12</version>
+                      <version>26.0.0.3</version>
                       <type>zip</type>
                     </artifactItem>
                   </artifactItems>

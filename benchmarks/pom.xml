@@ -15,7 +15,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <smallrye-messaging.version>4.33.0</smallrye-messaging.version>
+    <smallrye-messaging.version>4.34.0</smallrye-messaging.version>
   </properties>
 
   <dependencies>
@@ -34,7 +34,7 @@
     <dependency>
       <groupId>com.rabbitmq</groupId>
       <artifactId>amqp-client</artifactId>
-      <version>5.38.0</version>
+      <version>5.39.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -57,12 +57,12 @@
     <dependency>
       <groupId>com.github.kagkarlsson</groupId>
       <artifactId>db-scheduler</artifactId>
-      <version>16.7.1</version>
+      <version>16.12.0</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.integration</groupId>
       <artifactId>spring-integration-jdbc</artifactId>
-      <version>7.1.3</version>
+      <version>7.2.1</version>
     </dependency>
     <dependency>
       <groupId>io.smallrye.reactive</groupId>
@@ -82,7 +82,7 @@
     <dependency>
       <groupId>org.eclipse.microprofile.reactive-streams-operators</groupId>
       <artifactId>microprofile-reactive-streams-operators-api</artifactId>
-      <version>3.0</version>
+      <version>3.0.1</version>
     </dependency>
   </dependencies>
 

@@ -13,7 +13,7 @@
   <description>Handler discovery, configuration, lifecycle, managed threads, JTA, health and telemetry.</description>
 
   <properties>
-    <opentelemetry.version>1.58.0</opentelemetry.version>
+    <opentelemetry.version>1.69.1</opentelemetry.version>
   </properties>
 
   <dependencies>
@@ -53,7 +53,7 @@
     <dependency>
       <groupId>org.eclipse.microprofile.health</groupId>
       <artifactId>microprofile-health-api</artifactId>
-      <version>4.0.1</version>
+      <version>4.0.2</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -71,13 +71,13 @@
     <dependency>
       <groupId>org.jboss.weld.module</groupId>
       <artifactId>weld-jta</artifactId>
-      <version>5.1.6.Final</version>
+      <version>5.1.7.Final</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.smallrye.config</groupId>
       <artifactId>smallrye-config</artifactId>
-      <version>3.18.1</version>
+      <version>4.3.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -25,7 +25,7 @@
     <dependency>
       <groupId>io.smallrye.config</groupId>
       <artifactId>smallrye-config</artifactId>
-      <version>3.18.1</version>
+      <version>4.3.1</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.microprofile.config</groupId>

@@ -21,7 +21,7 @@
     <dependency>
       <groupId>com.rabbitmq</groupId>
       <artifactId>amqp-client</artifactId>
-      <version>5.38.0</version>
+      <version>5.39.0</version>
       <exclusions>
         <!-- The client needs Netty only for an I/O layer that this transport does not use. -->
         <exclusion>

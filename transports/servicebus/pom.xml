@@ -21,7 +21,7 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-messaging-servicebus</artifactId>
-      <version>7.17.19</version>
+      <version>7.17.20</version>
       <exclusions>
         <!-- Netty serves only the management API, clashes with a server's own, and keeps threads after undeploy. -->
         <exclusion>
