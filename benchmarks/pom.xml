@@ -49,6 +49,14 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- The compiler warns of the PostgreSQL driver's annotations unless it can read them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>4.3.1</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- The peers -->
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -11,7 +11,7 @@
 
   <artifactId>tidings-test</artifactId>
   <name>Tidings test harness</name>
-  <description>JUnit 5 and Arquillian extensions for testing applications that use Tidings.</description>
+  <description>JUnit and Arquillian extensions for testing applications that use Tidings.</description>
 
   <dependencies>
     <dependency>

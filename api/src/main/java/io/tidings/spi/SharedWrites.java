@@ -89,7 +89,7 @@ public final class SharedWrites<T, R> {
 
         void awaitEnd() {
             try {
-                boolean unused = ended.await(patience, TimeUnit.NANOSECONDS);
+                var _ = ended.await(patience, TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

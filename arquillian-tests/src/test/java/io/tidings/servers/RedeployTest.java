@@ -96,7 +96,6 @@ class RedeployTest {
         for (int version = 0; version < 2; version++) {
             WebArchive control = Wars.plain("ticker").addClasses(Remains.class, Watched.class);
             server.deploy(control);
-            new Application("ticker").call(Remains.class, "useRecord");
             server.undeploy(control);
         }
     }

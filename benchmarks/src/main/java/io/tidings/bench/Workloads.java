@@ -102,6 +102,6 @@ public final class Workloads {
     }
 
     private static int backlog(double rate, Duration duration) {
-        return (int) Math.max(FIRST_BACKLOG, Math.min(LARGEST_BACKLOG, rate * duration.toMillis() / 1000));
+        return (int) Math.clamp(rate * duration.toMillis() / 1000, FIRST_BACKLOG, LARGEST_BACKLOG);
     }
 }

@@ -89,8 +89,8 @@ final class EjbDescriptor {
                 // Tidings calls a bean through a local view.
                 .filter(entry -> texts(entry, "method-intf").allMatch("Local"::equals))
                 .max(Comparator.comparing((Element entry) -> !isWildcard(entry))
-                        .thenComparing(entry -> all(entry, "method-params").count())
-                        .thenComparing(entry -> all(entry, "method-intf").count()))
+                        .thenComparingLong(entry -> all(entry, "method-params").count())
+                        .thenComparingLong(entry -> all(entry, "method-intf").count()))
                 .flatMap(entry -> texts((Element) entry.getParentNode(), "trans-attribute")
                         .findFirst()
                         .map(value -> new Attribute(value.toUpperCase(Locale.ROOT), isWildcard(entry))));
@@ -100,6 +100,7 @@ final class EjbDescriptor {
         return sessions().flatMap(session -> all(session, "async-method")).anyMatch(entry -> names(entry, method));
     }
 
+    @SuppressWarnings("deprecation") // URI cannot resolve a path inside a jar
     private static Optional<EjbDescriptor> read(URL classFile, String location, String ejbName) {
         try {
             URLConnection connection = new URL(classFile, location).openConnection();

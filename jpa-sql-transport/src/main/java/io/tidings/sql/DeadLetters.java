@@ -122,7 +122,7 @@ final class DeadLetters {
                 loads.add(new ArrayList<>());
                 bytes = 0;
             }
-            loads.get(loads.size() - 1).add(size.getKey());
+            loads.getLast().add(size.getKey());
             bytes += size.getValue();
         }
         return loads;

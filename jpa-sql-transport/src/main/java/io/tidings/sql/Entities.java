@@ -76,6 +76,7 @@ final class Entities {
                 ? null
                 : Entities.class.getProtectionDomain().getCodeSource().getLocation();
         Properties properties = properties(name);
+        @SuppressWarnings("ReferenceEquality") // a proxy equals only itself
         InvocationHandler answers = (proxy, method, arguments) -> switch (method.getName()) {
             case "getPersistenceUnitName", "toString" -> name;
             case "getPersistenceProviderClassName" -> providerName;

@@ -12,6 +12,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Lends the JPA provider the connection that the calling thread works on, without the say over its transaction. */
+@SuppressWarnings("ReferenceEquality") // a proxy equals only itself
 final class LentDataSource {
     private static final ThreadLocal<@Nullable Connection> CURRENT = new ThreadLocal<>();
 

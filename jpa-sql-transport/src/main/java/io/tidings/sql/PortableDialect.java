@@ -74,8 +74,6 @@ final class PortableDialect implements IDialect {
 
     @Override
     public BitSet release(Session session, List<Release> releases) throws SQLException {
-        String jpql = "update TransportMessage m set m.lease = null, m.visibleAt = ?3, m.deliveries = ?4%s"
-                + " where m.id = ?1 and m.lease = ?2";
         BitSet stale = new BitSet();
         for (int i = 0; i < releases.size(); i++) {
             Release release = releases.get(i);
@@ -87,8 +85,9 @@ final class PortableDialect implements IDialect {
             if (newHeaders) {
                 parameters.add(release.headers());
             }
-            stale.set(
-                    i, session.change(jpql.formatted(newHeaders ? ", m.headers = ?5" : ""), parameters.toArray()) == 0);
+            String jpql = "update TransportMessage m set m.lease = null, m.visibleAt = ?3, m.deliveries = ?4"
+                    + (newHeaders ? ", m.headers = ?5" : "") + " where m.id = ?1 and m.lease = ?2";
+            stale.set(i, session.change(jpql, parameters.toArray()) == 0);
         }
         return stale;
     }

@@ -143,7 +143,7 @@ final class Receiver implements IMessageReceiver {
         }
         if (closed.get()) {
             freeHeld();
-            return List.of();
+            deliveries.clear();
         }
         return deliveries;
     }

@@ -1,6 +1,5 @@
 package io.tidings.servers.container;
 
-import io.tidings.testing.services.Programs;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -12,12 +11,9 @@ import java.util.List;
 /** Payara Micro, which has health and telemetry, with clustering and usage reporting off. */
 final class PayaraMicro implements Product {
     private final Path jar;
-    private final Path java;
 
     PayaraMicro(String name) {
         jar = DISTRIBUTIONS.resolve(name + ".jar");
-        java = (name.equals("payara7") ? Programs.bin("jdk21") : Path.of(System.getProperty("java.home"), "bin"))
-                .resolve("java");
     }
 
     @Override
@@ -26,7 +22,7 @@ final class PayaraMicro implements Product {
             String domain = Files.readString(contents.getPath("MICRO-INF/domain/domain.xml"));
             Files.writeString(home.resolve("domain.xml"), configure(domain));
         }
-        List<String> command = new ArrayList<>(List.of(java.toString()));
+        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(JVM_OPTIONS);
         command.addAll(List.of("-Djava.io.tmpdir=" + home, "-jar", jar.toString(), "--port", "" + port));
         // Not --nocluster as well: that cancels --nohazelcast, and the data grid then listens on every interface.

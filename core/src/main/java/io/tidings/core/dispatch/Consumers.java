@@ -185,7 +185,7 @@ public final class Consumers {
         int attempts = handlers.stream().mapToInt(dispatcher::maxAttempts).max().orElseThrow();
         DestinationDeclaration declaration = topology.describe(first.source())
                 .withTemporary(first.handler().options().temporary() && first.source() instanceof Address.Subscription)
-                .withMaxDeliveries((int) Math.min(Integer.MAX_VALUE, Math.max(attempts + 1L, Attempts.SUSPECT_COUNT)));
+                .withMaxDeliveries(Math.clamp(attempts + 1L, Attempts.SUSPECT_COUNT, Integer.MAX_VALUE));
         SourceConsumer consumer = new SourceConsumer(declaration, handlers, dispatcher, types, connection, environment);
         consumer.loop().setPaused(!first.enabled());
         return consumer;

@@ -26,6 +26,6 @@ public final class Spares<T> {
     }
 
     private static int slot() {
-        return (int) (Thread.currentThread().getId() % SLOTS) * SPACING;
+        return (int) (Thread.currentThread().threadId() % SLOTS) * SPACING;
     }
 }

@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -85,7 +84,7 @@ final class JobWorker implements IJobWorker {
                 () -> !stopping);
         environment.threads().execute(() -> watch.run(charges));
         if (lines.values().stream().anyMatch(line -> line.type().timeout() != null)) {
-            Future<?> unused = environment.threads().every(TIMEOUT_CHECK, running::interruptOverdue);
+            var _ = environment.threads().every(TIMEOUT_CHECK, running::interruptOverdue);
         }
     }
 

@@ -50,12 +50,9 @@ public sealed interface Outcome {
     }
 
     /** It comes back after a delay, with other headers. */
-    record Redeliver(
-            @Override Envelope envelope,
-            Duration delay,
-            @Override Result result) implements Outcome {}
+    record Redeliver(Envelope envelope, Duration delay, Result result) implements Outcome {}
 
-    record Park(@Override Envelope envelope) implements Outcome {
+    record Park(Envelope envelope) implements Outcome {
         @Override
         public Result result() {
             return Result.PARKED;
@@ -63,8 +60,5 @@ public sealed interface Outcome {
     }
 
     /** A copy is stored elsewhere, and then it is completed. */
-    record Forward(
-            @Override Envelope envelope,
-            Runnable store,
-            @Override Result result) implements Outcome {}
+    record Forward(Envelope envelope, Runnable store, Result result) implements Outcome {}
 }

@@ -6,6 +6,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,7 +44,7 @@ public final class TypeHierarchy {
         for (Class<?> permitted : type.getPermittedSubclasses()) {
             leaves.addAll(leaves(permitted));
         }
-        return leaves;
+        return Collections.unmodifiableSet(leaves);
     }
 
     /** Those of the types that have no subtype among them. */

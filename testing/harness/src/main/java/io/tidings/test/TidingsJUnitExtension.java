@@ -1,5 +1,7 @@
 package io.tidings.test;
 
+import static java.util.Objects.requireNonNull;
+
 import io.smallrye.config.inject.ConfigExtension;
 import io.tidings.cdi.ForTidings;
 import io.tidings.cdi.TidingsExtension;
@@ -43,10 +45,11 @@ final class TidingsJUnitExtension implements BeforeEachCallback, AfterEachCallba
     @Override
     public void afterEach(ExtensionContext context) {
         ExtensionContext.Store store = context.getStore(NAMESPACE);
-        try (WeldContainer container = store.remove(WeldContainer.class, WeldContainer.class)) {
-            if (container != null) {
-                store.remove(RequestContextController.class, RequestContextController.class)
-                        .deactivate();
+        try (var _ = store.remove(WeldContainer.class, WeldContainer.class)) {
+            RequestContextController request =
+                    store.remove(RequestContextController.class, RequestContextController.class);
+            if (request != null) {
+                request.deactivate();
             }
         }
     }
@@ -59,8 +62,7 @@ final class TidingsJUnitExtension implements BeforeEachCallback, AfterEachCallba
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        return context.getStore(NAMESPACE)
-                .get(WeldContainer.class, WeldContainer.class)
+        return requireNonNull(context.getStore(NAMESPACE).get(WeldContainer.class, WeldContainer.class))
                 .select(MessagingHarness.class)
                 .get();
     }

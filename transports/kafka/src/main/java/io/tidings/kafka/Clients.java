@@ -32,7 +32,7 @@ final class Clients {
     Clients(ITransportContext context, KafkaSettings settings) {
         this.settings = settings;
         this.loader = seesKafka(context.classLoader()) ? context.classLoader() : Admin.class.getClassLoader();
-        this.waitMillis = (int) Math.max(1_000, Math.min(context.waitTimeout().toMillis(), Integer.MAX_VALUE / 2));
+        this.waitMillis = Math.clamp(context.waitTimeout().toMillis(), 1_000, Integer.MAX_VALUE / 2);
         this.overrides = build(() -> new ClientOverrides(context.settings()));
     }
 
@@ -84,7 +84,7 @@ final class Clients {
                         "isolation.level",
                         "read_committed",
                         "max.poll.records",
-                        Math.max(1, Math.min(2_000, settings.window() / 4)),
+                        Math.clamp(settings.window() / 4, 1, 2_000),
                         "fetch.max.bytes",
                         8 * MIB,
                         "receive.buffer.bytes",

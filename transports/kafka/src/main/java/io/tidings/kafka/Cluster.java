@@ -56,7 +56,7 @@ final class Cluster implements AutoCloseable {
 
     void ping(Duration limit) {
         DescribeClusterOptions brief =
-                new DescribeClusterOptions().timeoutMs((int) Math.max(1_000, Math.min(PING_MILLIS, limit.toMillis())));
+                new DescribeClusterOptions().timeoutMs(Math.clamp(limit.toMillis(), 1_000, PING_MILLIS));
         Failures.await(
                 "be reached at tidings.kafka.bootstrap-servers",
                 admin.describeCluster(brief).clusterId());

@@ -233,7 +233,7 @@ final class PollLoop implements Runnable {
         consumer.pause(consumer.assignment());
         while (System.nanoTime() - deadline < 0) {
             if (!committing) {
-                var unused = assignment.takeNews();
+                var _ = assignment.takeNews();
                 if (ledger.withLanes(lanes -> lanes.leaveAll(System.nanoTime()))) {
                     return;
                 }

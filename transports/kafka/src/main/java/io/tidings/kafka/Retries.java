@@ -131,7 +131,7 @@ final class Retries {
 
     private List<Long> write(List<ProducerRecord<byte[], byte[]>> records) {
         List<RecordMetadata> written = broker.publisher().write(source, records, Function.identity());
-        clock = new Reading(written.get(written.size() - 1).timestamp(), System.nanoTime());
+        clock = new Reading(written.getLast().timestamp(), System.nanoTime());
         return written.stream().map(RecordMetadata::offset).toList();
     }
 

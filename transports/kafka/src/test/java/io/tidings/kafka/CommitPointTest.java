@@ -115,7 +115,7 @@ class CommitPointTest {
                 .map(record -> new Entry(lane, record.getKey(), 0, 1, record.getValue()))
                 .toList();
         if (!entries.isEmpty() && ledger.startFetching().contains(PARTITION)) {
-            ledger.add(lane, entries, entries.get(entries.size() - 1).offset + 1);
+            ledger.add(lane, entries, entries.getLast().offset + 1);
         }
     }
 

@@ -67,8 +67,7 @@ class EncodingTest {
                         ? names.owned(source)
                         : List.of(names.target(address))) {
                     Topic.validate(mapped);
-                    assertThat(owners.computeIfAbsent(mapped, unused -> address))
-                            .isEqualTo(address);
+                    assertThat(owners.computeIfAbsent(mapped, _ -> address)).isEqualTo(address);
                     assertThat(names.sourceOfDead(mapped)).isIn(Optional.empty(), Optional.of(address));
                 }
             }

@@ -50,7 +50,7 @@ final class JobTable {
     private long sequence;
 
     List<Runnable> listeners(String type) {
-        return listeners.computeIfAbsent(type, unused -> new ArrayList<>());
+        return listeners.computeIfAbsent(type, _ -> new ArrayList<>());
     }
 
     /** Returns false if the id is taken. */
@@ -201,7 +201,7 @@ final class JobTable {
     }
 
     private NavigableSet<MemoryJob> queued(String type) {
-        return queued.computeIfAbsent(type, unused -> new TreeSet<>(BY_DUE_TIME));
+        return queued.computeIfAbsent(type, _ -> new TreeSet<>(BY_DUE_TIME));
     }
 
     private void enqueue(MemoryJob job) {

@@ -9,7 +9,6 @@ import io.tidings.spi.Parking;
 import io.tidings.spi.Redelivery;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -45,9 +44,7 @@ final class Settlements {
 
     List<Delivery> abandon(List<Delivery> deliveries) {
         // Each goes to the front, so the last goes first.
-        List<Delivery> reversed = new ArrayList<>(deliveries);
-        Collections.reverse(reversed);
-        return settle(reversed, (delivery, lease, now) -> {
+        return settle(deliveries.reversed(), (delivery, lease, now) -> {
             // A shutdown may give up on a handler whose transaction is committing.
             if (!lease.pinned) {
                 lease.receiver.end(lease);

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidings.Address;
 import io.tidings.DeadLetter;
 import io.tidings.DeadLetterQuery;
-import io.tidings.IMessageConsumer;
 import io.tidings.IMessageHandler;
 import io.tidings.IReceivedMessage;
 import io.tidings.MessageHeaders;
@@ -224,8 +223,7 @@ class RetryTest extends CoreFixture {
         Messaging node = node();
 
         for (Exception failure : List.of(circular, broken, deep)) {
-            try (IMessageConsumer unused =
-                    node.queue().startConsumer(Order.class, throwing(failure), CONSUME.withMaxAttempts(2))) {
+            try (var _ = node.queue().startConsumer(Order.class, throwing(failure), CONSUME.withMaxAttempts(2))) {
                 node.queue().enqueue(new Order("1"));
                 DeadLetter letter = awaitDeadLetter(node);
                 assertThat(letter.reason()).startsWith("max-attempts").doesNotContain("\n", "\0", "\uD83D");

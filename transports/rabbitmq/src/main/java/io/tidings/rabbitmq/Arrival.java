@@ -37,7 +37,7 @@ record Arrival(
 
     /** See {@link Delivery#count()}. */
     int count() {
-        return (int) Math.max(1, Math.min(Integer.MAX_VALUE, 1 + number(EARLIER_DELIVERIES) + returns()));
+        return Math.clamp(1 + number(EARLIER_DELIVERIES) + returns(), 1, Integer.MAX_VALUE);
     }
 
     /** How often this copy went back to its queue, as far as the broker says. */

@@ -153,7 +153,7 @@ final class CompetingIntake extends Intake {
         synchronized (shed) {
             shed.add(tag);
             if (shed.size() == 1) {
-                var unused = broker.threads().after(SHED_FOR, this::giveBackShed);
+                var _ = broker.threads().after(SHED_FOR, this::giveBackShed);
             }
         }
     }

@@ -122,7 +122,7 @@ final class Connections implements AutoCloseable {
         factory.setConnectionTimeout(millis);
         factory.setHandshakeTimeout(2 * millis);
         factory.setChannelRpcTimeout(Math.max(millis, LEAST_COMMAND_MILLIS));
-        factory.setRequestedHeartbeat((int) Math.max(1, Math.min(settings.heartbeat.toSeconds(), 65_535)));
+        factory.setRequestedHeartbeat(Math.clamp(settings.heartbeat.toSeconds(), 1, 65_535));
         // A message above this limit would break the connection, come back, and break the next one.
         factory.setMaxInboundMessageBodySize(LARGEST_BROKER_MESSAGE + 1);
         factory.setThreadFactory(threads::newPlain);

@@ -165,7 +165,7 @@ final class ConsumerChannel implements AutoCloseable {
                 onFailure.accept(failure(e));
             }
             if (frames.waiting() && !flushScheduled) {
-                var unused = threads.after(LONGEST_ACK_WAIT, () -> write(List.of(), false));
+                var _ = threads.after(LONGEST_ACK_WAIT, () -> write(List.of(), false));
             }
             flushScheduled = mayWait && (flushScheduled || frames.waiting());
             return settled;

@@ -129,7 +129,7 @@ final class Publisher {
 
     private Lane enter(Target target) {
         if (!watching.get() && watching.compareAndSet(false, true)) {
-            var unused = threads.every(WATCH_PERIOD, () -> lanes.values().forEach(this::watch));
+            var _ = threads.every(WATCH_PERIOD, () -> lanes.values().forEach(this::watch));
         }
         return lanes.compute(target, (key, known) -> {
             Lane lane = known == null ? new Lane() : known;

@@ -195,9 +195,9 @@ class SecurityTest {
         char[] password = STORE_PASSWORD.toCharArray();
         ProcessBuilder keytool = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", store.toString());
-        String common = "-genkeypair -keyalg EC -alias %s -dname CN=%s -ext SAN=dns:localhost -storepass %s";
-        keytool.command()
-                .addAll(List.of(common.formatted(name, name, STORE_PASSWORD).split(" ")));
+        String common = "-genkeypair -keyalg EC -alias %s -dname CN=%s -ext SAN=dns:localhost -storepass %s"
+                .formatted(name, name, STORE_PASSWORD);
+        keytool.command().addAll(List.of(common.split(" ")));
         keytool.command().addAll(List.of(options));
         ChildProcess.run(keytool, Clients.PATIENCE);
         KeyStore keys = KeyStore.getInstance(store.toFile(), password);

@@ -85,7 +85,7 @@ final class Connection implements AutoCloseable {
         return peek(entity, 0, PEEK_PAGE)
                 .expand(page -> page.isEmpty()
                         ? Mono.empty()
-                        : peek(entity, page.get(page.size() - 1).getSequenceNumber() + 1, PEEK_PAGE))
+                        : peek(entity, page.getLast().getSequenceNumber() + 1, PEEK_PAGE))
                 .concatMapIterable(page -> page, 1);
     }
 

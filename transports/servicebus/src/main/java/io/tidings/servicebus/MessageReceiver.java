@@ -51,7 +51,7 @@ final class MessageReceiver extends BufferedReceiver {
         super(source, entity, connection, lockDuration);
         this.sender = sender;
         this.client = connection.receiver(entity);
-        this.maxCredit = (int) Math.max(1, Math.min(MAX_CREDIT, MAX_BUFFERED_BYTES / maxMessageSize));
+        this.maxCredit = Math.clamp(MAX_BUFFERED_BYTES / maxMessageSize, 1, MAX_CREDIT);
     }
 
     MessageReceiver open() {

@@ -91,7 +91,7 @@ final class SdkThreads {
 
     /** A library on the class path or in the server may have other users, and its threads end with the process. */
     private static boolean isBundled(Class<?> library) {
-        return library.getClassLoader() == APPLICATION && APPLICATION != ClassLoader.getSystemClassLoader();
+        return APPLICATION.equals(library.getClassLoader()) && !APPLICATION.equals(ClassLoader.getSystemClassLoader());
     }
 
     private static boolean isQuiet() {

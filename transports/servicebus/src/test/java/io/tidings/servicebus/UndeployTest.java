@@ -37,7 +37,6 @@ class UndeployTest extends OnStandIn {
 
         await().atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(threadsOf(loader)).isEmpty());
-        displaceLastRecord();
         await().atMost(PATIENCE).until(() -> {
             System.gc();
             return loader.refersTo(null);
@@ -58,15 +57,6 @@ class UndeployTest extends OnStandIn {
             assertThat(schedulers.getMethod("parallel").invoke(null)).isSameAs(shared);
             schedulers.getMethod("shutdownNow").invoke(null);
         }
-    }
-
-    /** Java 17 keeps the types of the record whose methods it linked last, whoever loaded it, until it links another. */
-    private static void displaceLastRecord() {
-        record Last(String value) {}
-        assertThat(new Last("a"))
-                .isEqualTo(new Last("a"))
-                .hasSameHashCodeAs(new Last("a"))
-                .hasToString("Last[value=a]");
     }
 
     @SuppressWarnings("unchecked")

@@ -21,7 +21,7 @@ public class ReactiveChannel {
     IQueue queue;
 
     public void emit(String text) {
-        var unused = emitter.send(text);
+        var _ = emitter.send(text);
     }
 
     @org.eclipse.microprofile.reactive.messaging.Incoming("relay")

@@ -24,13 +24,6 @@ public class Remains {
         return loaders().stream().filter(loader -> !loader.refersTo(null)).count();
     }
 
-    /** JDK 17 keeps the last record class whose generated methods it linked, and so that class's loader. */
-    public String useRecord() {
-        record Displacer(String text) {}
-        Displacer one = new Displacer("one");
-        return one + " " + one.hashCode() + " " + one.equals(new Displacer("other"));
-    }
-
     /** Names the threads that are running the library's code. */
     public List<String> threads() {
         return Thread.getAllStackTraces().entrySet().stream()

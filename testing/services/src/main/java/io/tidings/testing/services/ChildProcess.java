@@ -28,7 +28,7 @@ public final class ChildProcess implements AutoCloseable {
         Scratch.atExit(this::kill);
         // No shutdown hook runs when this JVM is killed, but the pipe that the guard reads from closes.
         Process guard = new ProcessBuilder("sh", "-c", "read line; kill -9 " + process.pid()).start();
-        var unused = process.onExit().thenRun(() -> guard.toHandle().destroyForcibly());
+        var _ = process.onExit().thenRun(() -> guard.toHandle().destroyForcibly());
     }
 
     /** Starts the process. {@link Programs} builds the command for a JVM. */

@@ -24,7 +24,7 @@ public final class Programs {
                     new ProcessBuilder(checkout().resolve("scripts/provision").toString(), name);
             List<String> lines =
                     ChildProcess.run(provision, Duration.ofMinutes(15)).lines().toList();
-            return Path.of(lines.get(lines.size() - 1));
+            return Path.of(lines.getLast());
         });
     }
 
