@@ -91,7 +91,7 @@ class RedeployTest {
         return Long.parseLong(observer.call(Remains.class, "classLoaders"));
     }
 
-    /** Servers and the JDK each keep the application that used them last, with or without the library. */
+    /** Servers keep the application that used them last, with or without the library. */
     private void redeployControl() throws Exception {
         for (int version = 0; version < 2; version++) {
             WebArchive control = Wars.plain("ticker").addClasses(Remains.class, Watched.class);

@@ -22,7 +22,8 @@ final class PayaraMicro implements Product {
             String domain = Files.readString(contents.getPath("MICRO-INF/domain/domain.xml"));
             Files.writeString(home.resolve("domain.xml"), configure(domain));
         }
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(JVM_OPTIONS);
         command.addAll(List.of("-Djava.io.tmpdir=" + home, "-jar", jar.toString(), "--port", "" + port));
         // Not --nocluster as well: that cancels --nohazelcast, and the data grid then listens on every interface.

@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Runs each test of a JUnit 5 class in a fresh Weld SE container with Tidings on the memory transport. The test's
+ * Runs each test of a JUnit class in a fresh Weld SE container with Tidings on the memory transport. The test's
  * {@code @Inject} fields are filled, and a test method can take a {@link MessagingHarness}.
  */
 @Documented

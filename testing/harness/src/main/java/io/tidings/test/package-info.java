@@ -1,4 +1,4 @@
-/** Tests an application's messaging: {@link io.tidings.test.TidingsTest} in JUnit 5, {@link io.tidings.test.WithTidings} in Arquillian. */
+/** Tests an application's messaging: {@link io.tidings.test.TidingsTest} in JUnit, {@link io.tidings.test.WithTidings} in Arquillian. */
 @NullMarked
 package io.tidings.test;
 
