@@ -13,6 +13,11 @@
   <name>Tidings Azure Service Bus transport</name>
   <description>Queues and subscriptions on Azure Service Bus.</description>
 
+  <properties>
+    <!-- The JDK softly keeps the types of the record whose methods it linked last, which would pass for a leak. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:SoftRefLRUPolicyMSPerMB=0</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tidings</groupId>
