@@ -269,7 +269,7 @@
                     <artifactItem>
                       <groupId>org.wildfly</groupId>
                       <artifactId>wildfly-dist</artifactId>
-                      <version>42.0.0.Final</version>
+                      <version>39.0.1.Final</version>
                       <type>zip</type>
                     </artifactItem>
                   </artifactItems>

@@ -11,7 +11,7 @@ import org.postgresql.Driver;
 
 /** WildFly's default configuration, on loopback and with PostgreSQL data sources. */
 public final class WildFly {
-    public static final String VERSION = "42.0.0.Final";
+    public static final String VERSION = "39.0.1.Final";
 
     private WildFly() {}
 
