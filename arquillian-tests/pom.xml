@@ -17,10 +17,10 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The applications look up fixed names in their server. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:BanJNDI:OFF</errorprone>
-    <!-- Slow tests carry a JUnit tag that keeps them to WildFly, or to WildFly and Payara 6.
+    <!-- Slow tests carry a JUnit tag that keeps them to WildFly, or to WildFly and Payara.
          To run them everywhere, set both properties to "none". -->
     <only-wildfly>one-server</only-wildfly>
-    <only-wildfly-and-payara6>two-servers</only-wildfly-and-payara6>
+    <only-wildfly-and-payara>two-servers</only-wildfly-and-payara>
   </properties>
 
   <dependencyManagement>
@@ -189,7 +189,7 @@
     </plugins>
   </build>
 
-  <!-- All servers run unless -P names some. -->
+  <!-- All servers but Payara 6 run unless -P names some. -->
   <profiles>
     <profile>
       <id>weld</id>
@@ -301,9 +301,6 @@
     </profile>
     <profile>
       <id>payara6</id>
-      <activation>
-        <activeByDefault>true</activeByDefault>
-      </activation>
       <build>
         <plugins>
           <plugin>
@@ -392,7 +389,7 @@
                 </goals>
                 <configuration>
                   <reportsDirectory>${project.build.directory}/surefire-reports/payara7</reportsDirectory>
-                  <excludedGroups>weld | not-in-payara-micro | ${only-wildfly} | ${only-wildfly-and-payara6}</excludedGroups>
+                  <excludedGroups>weld | not-in-payara-micro | ${only-wildfly}</excludedGroups>
                   <systemPropertyVariables>
                     <server>payara7</server>
                   </systemPropertyVariables>
@@ -443,7 +440,7 @@
                 </goals>
                 <configuration>
                   <reportsDirectory>${project.build.directory}/surefire-reports/liberty</reportsDirectory>
-                  <excludedGroups>weld | ${only-wildfly} | ${only-wildfly-and-payara6}</excludedGroups>
+                  <excludedGroups>weld | ${only-wildfly} | ${only-wildfly-and-payara}</excludedGroups>
                   <systemPropertyVariables>
                     <server>liberty</server>
                   </systemPropertyVariables>
