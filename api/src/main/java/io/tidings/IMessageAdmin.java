@@ -9,7 +9,8 @@ public interface IMessageAdmin {
     List<ConsumerStatus> consumers();
 
     /**
-     * Stops this node taking messages from a source. Running handlers finish, and the rest goes back.
+     * Stops this node taking messages from a source. Running handlers finish, and the rest goes back. If the node
+     * holds none, this waits up to five seconds for it to let go of the source.
      *
      * @throws IllegalArgumentException if this node does not consume it
      */

@@ -25,6 +25,7 @@ public final class ReceiveLoop {
     private static final Logger LOG = System.getLogger(ReceiveLoop.class.getName());
     private static final Duration CONNECTION_CHECK = Duration.ofMillis(100);
     private static final Duration LAST_SETTLEMENTS = Duration.ofSeconds(3);
+    private static final Duration CLOSING = Duration.ofSeconds(5);
 
     private final DestinationDeclaration source;
     private final Connection connection;
@@ -71,13 +72,17 @@ public final class ReceiveLoop {
         environment.threads().execute(this::run);
     }
 
-    /** While paused, running work finishes and nothing else is held. */
+    /**
+     * While paused, running work finishes and nothing else is held. Pausing an idle loop waits for its intake to close,
+     * since a broker may go on handing messages to an open one.
+     */
     public void setPaused(boolean pause) {
         paused = pause;
-        if (pause) {
-            retireIntake();
-        }
+        Intake retired = pause ? retireIntake() : null;
         holdings.changed.raise();
+        if (retired != null) {
+            holdings.changed.await(() -> retired.isGone() || !fetching || holdings.held() > 0, Deadline.after(CLOSING));
+        }
     }
 
     /** Stops fetching. {@link #awaitStop} does the rest. */
@@ -178,6 +183,7 @@ public final class ReceiveLoop {
             intake = null;
             workers.releaseWaiting(lease -> true);
             current.letGo(1);
+            holdings.changed.raise();
         }
     }
 
@@ -222,11 +228,12 @@ public final class ReceiveLoop {
         }
     }
 
-    private void retireIntake() {
+    private @Nullable Intake retireIntake() {
         Intake current = intake;
         if (current != null) {
             current.retire();
         }
+        return current;
     }
 
     private @Nullable String stuck() {

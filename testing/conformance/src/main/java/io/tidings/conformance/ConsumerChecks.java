@@ -102,7 +102,7 @@ final class ConsumerChecks extends NodeChecks {
         Messaging node = node();
         node.queue().startConsumer(Order.class, handler);
         String before = node.queue().enqueue(new Order("before"));
-        awaitIds(handler, before);
+        eventually(() -> assertThat(status(node).completed()).isEqualTo(1));
 
         node.admin().pause(work);
 

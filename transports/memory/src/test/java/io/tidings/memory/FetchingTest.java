@@ -2,6 +2,7 @@ package io.tidings.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidings.Address;
 import io.tidings.DestinationDeclaration;
 import io.tidings.core.Messaging;
 import io.tidings.core.host.Deadline;
@@ -17,18 +18,37 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What the loop asks of a transport that it pulls from. */
 class FetchingTest extends CoreFixture {
     private final Queue<Integer> askedFor = new ConcurrentLinkedQueue<>();
+    private volatile boolean closed;
 
-    @Test
-    void aFullLoopThatGetsRoomWhileItDecidesNeverAsksForNothing() {
+    @BeforeEach
+    void watchReceivers() {
         transport = new AlteredMemory(ISupportsPush.class)
                 .replace(
                         "openReceiver",
                         (real, arguments) -> watch(real.openReceiver((DestinationDeclaration) arguments[0])));
+    }
+
+    @Test
+    void pausingAnIdleConsumerReturnsOnlyOnceItsReceiverIsClosed() {
+        Messaging node = node();
+        Address.Source source =
+                node.queue().startConsumer(Order.class, message -> {}).source();
+        eventually(() -> assertThat(askedFor).isNotEmpty());
+
+        node.admin().pause(source);
+
+        assertThat(closed).isTrue();
+    }
+
+    @Test
+    void aFullLoopThatGetsRoomWhileItDecidesNeverAsksForNothing() {
         Messaging node = node();
         node.queue().enqueueBatch(orders(5));
         ReceiveLoop loop = new ReceiveLoop(
@@ -61,7 +81,9 @@ class FetchingTest extends CoreFixture {
 
             @Override
             public void close() {
+                LockSupport.parkNanos(Duration.ofMillis(100).toNanos()); // as a broker's takes a while
                 real.close();
+                closed = true;
             }
         };
     }
