@@ -20,6 +20,7 @@ import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.core.publisher.Timed;
 
 /** Receives from an entity without sessions, where each message has a lock of its own. */
 final class MessageReceiver extends BufferedReceiver {
@@ -28,6 +29,7 @@ final class MessageReceiver extends BufferedReceiver {
     private static final long MAX_BUFFERED_BYTES = 64L << 20;
 
     private static final Duration CLOSING = Duration.ofSeconds(2);
+    private static final Duration USING_UP = Duration.ofSeconds(5);
     /** The SDK's public abandon counts as a delivery. It keeps the outcome that does not for its blocking client. */
     private static final Optional<Method> RELEASE = findRelease();
 
@@ -86,11 +88,7 @@ final class MessageReceiver extends BufferedReceiver {
                             .timeout(CLOSING));
             useUpCredit();
             // The SDK detaches in the background. Once a later request is answered, the link takes no more messages.
-            connection.call(
-                    source,
-                    () -> Mono.fromRunnable(link::cancel)
-                            .then(connection.peek(entity, Long.MAX_VALUE, 1))
-                            .timeout(CLOSING));
+            connection.call(source, () -> Mono.fromRunnable(link::cancel).then(roundTrip()));
         } catch (MessagingException e) {
             LOG.log(Level.DEBUG, "The messages of the " + source + " come back when their locks run out.", e);
         } finally {
@@ -100,15 +98,32 @@ final class MessageReceiver extends BufferedReceiver {
     }
 
     /** What was given back returns while the link has credit, and a message on its way at the end would stay locked. */
-    private synchronized void useUpCredit() {
-        long deadline = System.nanoTime() + CLOSING.toNanos();
-        int left;
-        do {
+    private void useUpCredit() {
+        long deadline = System.nanoTime() + USING_UP.toNanos();
+        boolean arriving = true;
+        while (arriving && deadline - System.nanoTime() > 0) {
             awaitReleased(() -> true, CLOSING);
-            left = credit;
-            int before = left;
-            awaitReleased(() -> before == 0 || credit < before, ROUND_TRIP);
-        } while (credit < left && deadline - System.nanoTime() > 0);
+            int before = credit();
+            if (before > 0) {
+                // A distant namespace or a busy machine takes longer to hand over what was sent before this answer.
+                Duration pace = connection.call(source, this::roundTrip).orElseThrow();
+                awaitReleased(() -> credit() < before, ROUND_TRIP.plus(pace));
+            }
+            arriving = credit() < before;
+        }
+    }
+
+    /** Has the broker answer a request on the link's connection, and says how long that took. */
+    private Mono<Duration> roundTrip() {
+        return connection
+                .peek(entity, Long.MAX_VALUE, 1)
+                .timeout(CLOSING)
+                .timed()
+                .map(Timed::elapsedSinceSubscription);
+    }
+
+    private synchronized int credit() {
+        return credit;
     }
 
     private synchronized void arrived(ServiceBusReceivedMessage message) {

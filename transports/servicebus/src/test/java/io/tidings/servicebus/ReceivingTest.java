@@ -59,7 +59,8 @@ class ReceivingTest extends OnStandIn {
 
     @Test
     void twoNodesThatReplayOverlappingDeadLettersReplayEachOnce() {
-        ServiceBusTransport transport = transport();
+        // A letter that one node lets go of just as the other closes its link stays locked, and a replay sits that out.
+        ServiceBusTransport transport = transport("servicebus.lock-duration=20s", "connect-wait-timeout=90s");
         transport.ensure(List.of(QUEUE));
         send(
                 transport,
@@ -74,7 +75,7 @@ class ReceivingTest extends OnStandIn {
         }
         List<DeadLetter> all = transport.listDeadLetters(DeadLetterQuery.all().withPage(0, 1_000), Set.of(ORDERS));
         assertThat(all).hasSize(300);
-        ServiceBusTransport other = transport();
+        ServiceBusTransport other = transport("connect-wait-timeout=90s");
 
         CompletableFuture<Integer> elsewhere =
                 CompletableFuture.supplyAsync(() -> other.replayDeadLetters(all.subList(100, 250)));
