@@ -7,6 +7,7 @@ import io.tidings.DestinationDeclaration;
 import io.tidings.MessageHeaders;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.ISupportsBacklogMove;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,15 +142,21 @@ final class SettlementChecks extends Checks {
         try (Tap crashing = tap(queue, here)) {
             crashing.next();
         }
+        Duration delay = SHORT.multipliedBy(2);
+        Instant due;
         try (Tap tap = tap(queue, here)) {
-            tap.next().redeliver(7, SHORT.multipliedBy(2));
+            Held failed = tap.next();
+            due = Instant.now().plus(delay);
+            failed.redeliver(7, delay);
         }
+        // On a slow machine it falls due while that receiver is open, and closing counts. Three would be the old count.
+        int most = Instant.now().isBefore(due) ? 1 : 2;
 
         Tap tap = tap(queue, there);
         Held again = tap.next("m").complete();
 
         assertThat(again.envelope().headers()).containsEntry(MessageHeaders.ATTEMPTS, "7");
-        assertThat(again.count()).isEqualTo(1);
+        assertThat(again.count()).isBetween(1, most);
         tap.expectNothing();
     }
 
