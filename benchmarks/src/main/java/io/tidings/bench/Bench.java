@@ -18,12 +18,21 @@ public final class Bench {
     public static void main(String[] arguments) throws IOException {
         Options options = Options.parse(arguments);
         Suite suite = options.suite();
-        String csv = suite.isSurvey()
-                ? new Survey(options).run()
-                : run(suite, options).toCsv();
-        Files.writeString(Programs.checkout().resolve("benchmarks/target/" + suite.name() + ".csv"), csv);
-        System.out.print("\n" + csv);
+        if (suite.isSurvey()) {
+            write(suite.name(), new Survey(options).run());
+        } else {
+            Results results = run(suite, options);
+            if (results.has(Entry.LADEN)) {
+                write(suite.name() + "-laden", results.toCsv(Entry.LADEN));
+            }
+            write(suite.name(), results.toCsv(Entry.BARE));
+        }
         System.exit(0);
+    }
+
+    private static void write(String name, String csv) throws IOException {
+        Files.writeString(Programs.checkout().resolve("benchmarks/target/" + name + ".csv"), csv);
+        System.out.print("\n" + name + ".csv\n" + csv);
     }
 
     /** The contenders take turns within each round, so that a slow spell of the machine does not fall on one alone. */

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 record Entry(String name, String type, String without, Set<Case> cases) {
     static final String TIDINGS = "Tidings";
     static final String BARE = "bare client";
+    static final String LADEN = "laden client";
 
     static Entry tidings(String type, Case... cases) {
         return new Entry(
@@ -31,6 +32,10 @@ record Entry(String name, String type, String without, Set<Case> cases) {
 
     static Entry bare(String type, Case... cases) {
         return new Entry(BARE, "io.tidings.bench.bare." + type, "tidings-", Set.of(cases));
+    }
+
+    static Entry laden(String type, Case... cases) {
+        return new Entry(LADEN, "io.tidings.bench.bare." + type, "tidings-", Set.of(cases));
     }
 
     String classPath() {

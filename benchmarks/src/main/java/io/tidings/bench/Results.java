@@ -31,13 +31,20 @@ final class Results {
                 .add(value);
     }
 
-    String toCsv() {
+    /** Whether the contender ran in any case. */
+    boolean has(String contender) {
+        return figures.values().stream().anyMatch(byContender -> byContender.containsKey(contender));
+    }
+
+    /** @param client the bare or the laden one, for the column {@code bare} */
+    String toCsv(String client) {
         StringBuilder csv = new StringBuilder(HEADER);
         figures.forEach((measured, byContender) -> {
             Map<String, Double> peers = new TreeMap<>();
             byContender.forEach((contender, values) -> peers.put(contender, median(values)));
             Double tidings = peers.remove(Entry.TIDINGS);
-            Double bare = peers.remove(Entry.BARE);
+            Double bare = peers.get(client);
+            peers.keySet().removeAll(List.of(Entry.BARE, Entry.LADEN));
             Optional<Map.Entry<String, Double>> best = peers.entrySet().stream()
                     .max(Comparator.comparingDouble(peer -> measured.ratio(peer.getValue(), 1)));
             Double peer = best.map(Map.Entry::getValue).orElse(null);

@@ -27,9 +27,10 @@ record Suite(String name, String transport, List<Entry> entries) {
                                     DRAIN_TRANSACTIONAL),
                             Entry.peer("Spring Integration", "SpringChannel", PUBLISH_16, PUBLISH_1, LATENCY),
                             Entry.bare("BareSql", DRAIN, PUBLISH_16, PUBLISH_1, PUBLISH_BATCH, DRAIN_TRANSACTIONAL),
-                            Entry.bare("BareListener", LATENCY))),
-            broker("rabbitmq", "SmallRyeRabbitMq", "BareRabbitMq"),
-            broker("kafka", "SmallRyeKafka", "BareKafka"),
+                            Entry.bare("BareListener", LATENCY),
+                            Entry.laden("LadenSql", PUBLISH_1, PUBLISH_BATCH))),
+            broker("rabbitmq", "SmallRyeRabbitMq", "BareRabbitMq", Entry.laden("LadenRabbitMq", DRAIN)),
+            broker("kafka", "SmallRyeKafka", "BareKafka", Entry.laden("LadenKafka", PUBLISH_BATCH)),
             new Suite(
                     "memory",
                     "memory",
@@ -54,7 +55,7 @@ record Suite(String name, String transport, List<Entry> entries) {
         return new Suite(name, transport, List.of());
     }
 
-    private static Suite broker(String name, String peer, String bare) {
+    private static Suite broker(String name, String peer, String bare, Entry laden) {
         Case[] cases = {DRAIN, PUBLISH_16, PUBLISH_BATCH};
         return new Suite(
                 name,
@@ -62,6 +63,7 @@ record Suite(String name, String transport, List<Entry> entries) {
                 List.of(
                         Entry.tidings("TidingsQueue", cases),
                         Entry.peer("SmallRye", peer, cases),
+                        laden,
                         Entry.bare(bare, cases)));
     }
 }

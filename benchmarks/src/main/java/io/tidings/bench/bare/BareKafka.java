@@ -18,7 +18,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** kafka-clients: handles each poll in place, and commits after it. */
-public final class BareKafka implements IContender {
+public class BareKafka implements IContender {
     private final Service service;
     private final String topic;
     private final KafkaProducer<byte[], byte[]> producer;
@@ -49,7 +49,7 @@ public final class BareKafka implements IContender {
     @Override
     public void sendBatch(List<Order> orders) throws Exception {
         for (Future<RecordMetadata> sent : orders.stream()
-                .map(order -> producer.send(new ProducerRecord<>(topic, order.toJson())))
+                .map(order -> producer.send(toRecord(topic, order)))
                 .toList()) {
             sent.get();
         }
@@ -85,5 +85,9 @@ public final class BareKafka implements IContender {
     @Override
     public void close() {
         producer.close();
+    }
+
+    ProducerRecord<byte[], byte[]> toRecord(String topic, Order order) {
+        return new ProducerRecord<>(topic, order.toJson());
     }
 }

@@ -1,5 +1,6 @@
 package io.tidings.bench.bare;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
@@ -14,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** amqp-client: a confirming channel for each sender, and one acknowledgement for each 500 deliveries. */
-public final class BareRabbitMq implements IContender {
+public class BareRabbitMq implements IContender {
     private static final int PREFETCH = 2_000;
     private static final int ACK_EVERY = 500;
 
@@ -62,7 +63,7 @@ public final class BareRabbitMq implements IContender {
             channels.put(Thread.currentThread(), channel);
         }
         for (Order order : orders) {
-            channel.basicPublish("", queue, MessageProperties.MINIMAL_PERSISTENT_BASIC, order.toJson());
+            channel.basicPublish("", queue, properties(order), order.toJson());
         }
         channel.waitForConfirmsOrDie();
     }
@@ -89,5 +90,9 @@ public final class BareRabbitMq implements IContender {
     @Override
     public void close() {
         connection.abort();
+    }
+
+    AMQP.BasicProperties properties(Order order) {
+        return MessageProperties.MINIMAL_PERSISTENT_BASIC;
     }
 }
