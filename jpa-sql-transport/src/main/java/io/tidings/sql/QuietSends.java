@@ -37,15 +37,15 @@ final class QuietSends {
                 || start - rested < 0
                 || rows.size() > 1
                 || !wakeups.notifies()
-                || !(dialect.get() instanceof PostgresDialect postgres)
+                || !(dialect.get() instanceof PostgresDialect)
                 || !restsUntil.compareAndSet(rested, start + Long.MAX_VALUE / 2)) {
             return false;
         }
         long id = Fingerprints.of(destination);
         try {
             String payload = wakeups.payload(List.of(id));
-            boolean stored =
-                    database.store(session -> postgres.insertAndNotify(session, destination, rows.get(0), payload));
+            boolean stored = database.store(
+                    session -> PostgresInserts.insertAndNotify(session, destination, rows.get(0), payload));
             wakeups.wake(id);
             return stored;
         } catch (MessagingException e) {

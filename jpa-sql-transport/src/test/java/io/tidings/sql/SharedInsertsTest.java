@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidings.Address;
+import io.tidings.MessageHeaders;
 import io.tidings.MessagingException;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.testing.services.TcpProxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -67,6 +69,20 @@ class SharedInsertsTest extends OnPostgres {
         assertThat(node.status(topic.subscription("a")).backlog()).isEqualTo(good.size());
         assertThat(node.drain(node.open(topic.subscription("b")), good.size()))
                 .isEqualTo(good.stream().map(sent -> sent.envelope().id()).toList());
+    }
+
+    @Test
+    void aRowKeepsTheOneOptionInWhichItDiffersFromItsBatch() {
+        node.send(
+                QUEUE,
+                message("a"),
+                OutgoingMessage.of(message("urgent").envelope().with(MessageHeaders.PRIORITY, "9")));
+        node.send(QUEUE, message("b"), Node.delayed(message("late"), Duration.ofDays(1)));
+        node.send(QUEUE, message("c"), Node.keyed("keyed", "k"));
+
+        assertThat(bodies("priority = 9")).containsExactly("urgent");
+        assertThat(bodies("due_at > tidings_now()")).containsExactly("late");
+        assertThat(bodies("waiting_key is not null")).containsExactly("keyed");
     }
 
     @Test
@@ -131,5 +147,9 @@ class SharedInsertsTest extends OnPostgres {
         thread.setUncaughtExceptionHandler((failed, error) -> errors.put(id, error.getMessage()));
         thread.start();
         return thread;
+    }
+
+    private List<String> bodies(String condition) {
+        return database.column("select convert_from(body, 'UTF8') from tidings_message where " + condition);
     }
 }

@@ -241,8 +241,8 @@ begin
                  for update skip locked) as heir
             from gone left join lateral (
                 select w.ctid as place, w.due_at, w.priority from tidings_message w
-                where w.source_id = gone.source_id and w.waiting_key = gone.key and w.due_at <= v_now
-                order by w.due_at, w.id limit 1) successor on true
+                where w.source_id = gone.source_id and w.waiting_key = gone.key
+                order by w.due_at, w.id limit 1) successor on successor.due_at <= v_now
             where gone.key is not null),
         heirs as (
             update tidings_message m set held_key = m.waiting_key, waiting_key = null, visible_at = m.due_at
