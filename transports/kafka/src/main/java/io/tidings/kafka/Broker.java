@@ -17,7 +17,8 @@ record Broker(
         Cluster cluster = new Cluster(clients.admin());
         try {
             cluster.ping(patience);
-            Publisher publisher = new Publisher(clients.producer(), cluster, names);
+            Publisher publisher =
+                    new Publisher(clients.producer(), new BulkProducer(clients::lingeringProducer), cluster, names);
             LogReader log = new LogReader(clients, cluster, patience);
             return new Broker(
                     settings, names, clients, cluster, publisher, log, new DeadLetters(names, cluster, publisher, log));

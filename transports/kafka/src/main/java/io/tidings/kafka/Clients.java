@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds Kafka's clients, whatever context class loader the calling thread has. */
 final class Clients {
     private static final int MIB = 1 << 20;
+    private static final int LINGER_MILLIS = 20;
 
     private final KafkaSettings settings;
     private final ClassLoader loader;
@@ -44,6 +45,15 @@ final class Clients {
 
     /** With no linger, records share a request only while earlier ones are under way, so a lone send never waits. */
     Producer<byte[], byte[]> producer() {
+        return producer(0);
+    }
+
+    /** For a sender that flushes, and so never sits the linger out. */
+    Producer<byte[], byte[]> lingeringProducer() {
+        return producer(LINGER_MILLIS);
+    }
+
+    private Producer<byte[], byte[]> producer(int lingerMillis) {
         return build(() -> new KafkaProducer<>(
                 properties(
                         ProducerConfig.configNames(),
@@ -53,7 +63,7 @@ final class Clients {
                                 "enable.idempotence",
                                 true,
                                 "linger.ms",
-                                0,
+                                lingerMillis,
                                 "batch.size",
                                 Math.min(128 * 1024, settings.maxRecordSize()),
                                 "max.request.size",

@@ -27,12 +27,17 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 
 /** Writes records, and returns once the cluster has confirmed them. */
 final class Publisher implements AutoCloseable {
+    /** Sends that have not returned yet were never confirmed, so closing may fail them. */
+    static final Duration CLOSING = Duration.ofSeconds(1);
+
     private static final int REMEMBERED = 10_000;
+    private static final int LEAST_BULK = 32;
 
     /** A cluster that takes longer than this to answer is better served by several requests in flight. */
     private static final Duration PATIENCE = Duration.ofMillis(1);
 
     private final Producer<byte[], byte[]> producer;
+    private final BulkProducer bulk;
     private final Cluster cluster;
     private final Names names;
     private final SharedWrites<ProducerRecord<byte[], byte[]>, List<RecordMetadata>> singles =
@@ -41,20 +46,22 @@ final class Publisher implements AutoCloseable {
     /** The topics seen to exist. The producer would wait for a missing one, or have the broker make it unreplicated. */
     private final Map<Address, String> targets = new ConcurrentHashMap<>();
 
-    Publisher(Producer<byte[], byte[]> producer, Cluster cluster, Names names) {
+    Publisher(Producer<byte[], byte[]> producer, BulkProducer bulk, Cluster cluster, Names names) {
         this.producer = producer;
+        this.bulk = bulk;
         this.cluster = cluster;
         this.names = names;
     }
 
     void send(Address destination, List<OutgoingMessage> messages) {
         String topic = target(destination);
+        Function<OutgoingMessage, ProducerRecord<byte[], byte[]>> toRecord =
+                message -> Records.toRecord(topic, message.envelope());
         try {
             if (messages.size() == 1) {
-                singles.write(
-                        destination, Records.toRecord(topic, messages.get(0).envelope()));
-            } else {
-                write(destination, messages, message -> Records.toRecord(topic, message.envelope()));
+                singles.write(destination, toRecord.apply(messages.getFirst()));
+            } else if (!isBulk(messages) || !bulk.tryLend(own -> flush(own, destination, messages, toRecord))) {
+                write(destination, messages, toRecord);
             }
         } catch (MessagingException e) {
             forget(destination); // so that the next send finds out what is wrong before it hands anything over
@@ -68,7 +75,7 @@ final class Publisher implements AutoCloseable {
      * @param owner whose records they are, for error messages
      */
     <T> List<RecordMetadata> write(Address owner, List<T> items, Function<T, ProducerRecord<byte[], byte[]>> toRecord) {
-        return confirmed(owner, handOver(owner, items, toRecord));
+        return confirmed(owner, handOver(producer, owner, items, toRecord));
     }
 
     /** Has the next send look again whether the destination exists. */
@@ -76,10 +83,31 @@ final class Publisher implements AutoCloseable {
         targets.remove(destination);
     }
 
-    /** Sends that have not returned yet were never confirmed, so they may fail. */
     @Override
     public void close() {
-        producer.close(Duration.ofSeconds(1));
+        try (bulk) {
+            producer.close(CLOSING);
+        }
+    }
+
+    /** Keyed records stay on one producer, or a write that failed could land after a later one of its key. */
+    private static boolean isBulk(List<OutgoingMessage> messages) {
+        return messages.size() >= LEAST_BULK
+                && messages.stream().allMatch(message -> message.envelope().partitionKey() == null);
+    }
+
+    private static <T> void flush(
+            Producer<byte[], byte[]> own,
+            Address owner,
+            List<T> items,
+            Function<T, ProducerRecord<byte[], byte[]>> toRecord) {
+        List<Future<RecordMetadata>> pending = handOver(own, owner, items, toRecord);
+        try {
+            own.flush();
+        } catch (KafkaException e) {
+            throw failure(owner, e, false);
+        }
+        confirmed(owner, pending);
     }
 
     /** Left to itself the producer starts a request for the first record that comes, and requests are what costs. */
@@ -89,14 +117,13 @@ final class Publisher implements AutoCloseable {
         List<Future<RecordMetadata>> all = new ArrayList<>(records.size());
         try {
             for (ProducerRecord<byte[], byte[]> record : records) {
-                List<Future<RecordMetadata>> own = handOver(owner, List.of(record), Function.identity());
+                List<Future<RecordMetadata>> own = handOver(producer, owner, List.of(record), Function.identity());
                 steps.add(() -> confirmed(owner, own));
                 all.addAll(own);
             }
             awaitBriefly(all);
         } catch (MessagingException e) {
-            // Each sender hears of its own record alone, so the rest try for themselves. The first one has just done
-            // so.
+            // Each sender hears of its own record alone, so the rest try for themselves. The first just has.
             if (steps.isEmpty()) {
                 steps.add(() -> {
                     throw e;
@@ -123,8 +150,11 @@ final class Publisher implements AutoCloseable {
         }
     }
 
-    private <T> List<Future<RecordMetadata>> handOver(
-            Address owner, List<T> items, Function<T, ProducerRecord<byte[], byte[]>> toRecord) {
+    private static <T> List<Future<RecordMetadata>> handOver(
+            Producer<byte[], byte[]> producer,
+            Address owner,
+            List<T> items,
+            Function<T, ProducerRecord<byte[], byte[]>> toRecord) {
         List<Future<RecordMetadata>> pending = new ArrayList<>(items.size());
         try {
             for (T item : items) {

@@ -1,6 +1,7 @@
 package io.tidings.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.tidings.Address;
@@ -8,13 +9,18 @@ import io.tidings.MessageHeaders;
 import io.tidings.spi.Envelope;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.testing.services.Kafka;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -23,38 +29,88 @@ import org.apache.kafka.clients.producer.MockProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** One broker cannot lose a single partition, so producers stand in that never confirm an empty body. */
 class PublisherTest {
-    private static final Address QUEUE = new Address.Queue("publisher-test");
+    private static final int BATCH = 50;
 
+    private final Address queue = new Address.Queue("publisher-" + UUID.randomUUID());
     private final CompletableFuture<RecordMetadata> leaderless = new CompletableFuture<>();
+    private final HalfAnswering prompt = new HalfAnswering();
+    private final List<HalfAnswering> lingering = new CopyOnWriteArrayList<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private Cluster cluster;
+    private Publisher publisher;
 
-    /** One broker cannot lose a single partition, so a producer stands in that never confirms an empty body. */
-    @Test
-    void aPartitionWithoutALeaderHoldsUpNoOtherPartitionsSenders() throws Exception {
+    @BeforeEach
+    void open() throws Exception {
         Names names = new Names("");
         Admin admin = Admin.create(Map.of("bootstrap.servers", Kafka.shared().bootstrapServers()));
-        admin.createTopics(List.of(new NewTopic(names.target(QUEUE), 1, (short) 1)))
+        admin.createTopics(List.of(new NewTopic(names.target(queue), 1, (short) 1)))
                 .all()
                 .get();
-        ExecutorService threads = Executors.newCachedThreadPool();
-        try (Cluster cluster = new Cluster(admin);
-                Publisher publisher = new Publisher(new HalfAnswering(), cluster, names)) {
-            await().until(() -> !cluster.sizes(List.of(names.target(QUEUE))).isEmpty());
-            publisher.send(QUEUE, message(1));
-            List<Future<Integer>> sends = IntStream.range(0, 200)
-                    .mapToObj(i -> threads.submit(() -> publisher.send(QUEUE, message(i % 2)), i))
-                    .toList();
+        cluster = new Cluster(admin);
+        await().until(() -> !cluster.sizes(List.of(names.target(queue))).isEmpty());
+        BulkProducer bulk = new BulkProducer(() -> {
+            lingering.add(new HalfAnswering());
+            return lingering.getLast();
+        });
+        publisher = new Publisher(prompt, bulk, cluster, names);
+    }
 
-            for (int healthy = 1; healthy < sends.size(); healthy += 2) {
-                assertThat(sends.get(healthy).get(30, TimeUnit.SECONDS)).isEqualTo(healthy);
-                assertThat(sends.get(healthy - 1)).isNotDone();
-            }
-        } finally {
-            leaderless.complete(confirmation());
-            threads.shutdown();
+    @AfterEach
+    void close() {
+        leaderless.complete(confirmation());
+        threads.shutdown();
+        publisher.close();
+        cluster.close();
+        assertThat(lingering).allMatch(MockProducer::closed);
+    }
+
+    @Test
+    void aPartitionWithoutALeaderHoldsUpNoOtherPartitionsSenders() throws Exception {
+        publisher.send(queue, message(1));
+        List<Future<Integer>> sends = IntStream.range(0, 200)
+                .mapToObj(i -> threads.submit(() -> publisher.send(queue, message(i % 2)), i))
+                .toList();
+
+        for (int healthy = 1; healthy < sends.size(); healthy += 2) {
+            assertThat(sends.get(healthy).get(30, TimeUnit.SECONDS)).isEqualTo(healthy);
+            assertThat(sends.get(healthy - 1)).isNotDone();
         }
+    }
+
+    @Test
+    void aStuckBatchHoldsUpNoOtherBatchNotEvenAfterItsSenderGaveUp() throws Exception {
+        CompletableFuture<Throwable> outcome = new CompletableFuture<>();
+        Future<?> stuck = threads.submit(() -> outcome.complete(catchThrowable(() -> publisher.send(queue, batch(0)))));
+        await().until(() -> !lingering.isEmpty() && lingering.getFirst().records.get() == BATCH);
+
+        threads.submit(() -> publisher.send(queue, batch(1))).get(30, TimeUnit.SECONDS);
+        stuck.cancel(true);
+        assertThat(outcome.get(30, TimeUnit.SECONDS)).hasMessageContaining("may or may not be stored");
+        threads.submit(() -> publisher.send(queue, batch(1))).get(30, TimeUnit.SECONDS);
+
+        assertThat(prompt.records).hasValue(BATCH);
+        assertThat(lingering).extracting(MockProducer::closed).containsExactly(true, false);
+    }
+
+    @Test
+    void aBatchWithOneKeyInItStaysOnTheProducerOfTheKeysOtherRecords() {
+        List<OutgoingMessage> batch = new ArrayList<>(batch(1));
+        batch.add(OutgoingMessage.of(batch.getFirst().envelope().with(MessageHeaders.PARTITION_KEY, "k")));
+
+        publisher.send(queue, batch);
+
+        assertThat(prompt.records).hasValue(batch.size());
+        assertThat(lingering).isEmpty();
+    }
+
+    private static List<OutgoingMessage> batch(int bytes) {
+        return Collections.nCopies(BATCH, message(bytes).getFirst());
     }
 
     private static List<OutgoingMessage> message(int bytes) {
@@ -66,9 +122,21 @@ class PublisherTest {
     }
 
     private final class HalfAnswering extends MockProducer<byte[], byte[]> {
+        final AtomicInteger records = new AtomicInteger();
+        private volatile boolean stuck;
+
+        @Override
+        public synchronized void flush() {
+            if (stuck) {
+                Failures.join(leaderless);
+            }
+        }
+
         @Override
         public synchronized Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
             LockSupport.parkNanos(500_000); // so that senders form groups
+            stuck = stuck || record.value().length == 0;
+            records.incrementAndGet();
             return record.value().length == 0 ? leaderless : CompletableFuture.completedFuture(confirmation());
         }
     }

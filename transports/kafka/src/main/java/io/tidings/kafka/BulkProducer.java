@@ -1,0 +1,71 @@
+package io.tidings.kafka;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A producer that lingers until it is flushed, so that a batch goes out as one request where a prompt producer would
+ * make several. A flush waits for everything that its producer holds, so this one serves one sender at a time.
+ */
+final class BulkProducer implements AutoCloseable {
+    private final Supplier<Producer<byte[], byte[]>> factory;
+    private final AtomicBoolean lent = new AtomicBoolean();
+
+    // Guarded by this.
+    private @Nullable Producer<byte[], byte[]> producer;
+    private boolean closed;
+
+    /** @param factory called on first use, so an application that sends no batches has no second producer */
+    BulkProducer(Supplier<Producer<byte[], byte[]>> factory) {
+        this.factory = factory;
+    }
+
+    /** Returns false, and has done nothing, if the producer is not to be had. */
+    boolean tryLend(Consumer<Producer<byte[], byte[]>> sender) {
+        if (!lent.compareAndSet(false, true)) {
+            return false;
+        }
+        try {
+            Producer<byte[], byte[]> own = open();
+            if (own != null) {
+                sender.accept(own);
+            }
+            return own != null;
+        } catch (RuntimeException e) {
+            discard(Duration.ZERO); // what it still holds would hold up the next sender
+            throw e;
+        } finally {
+            lent.set(false);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        discard(Publisher.CLOSING);
+    }
+
+    private synchronized @Nullable Producer<byte[], byte[]> open() {
+        if (producer == null && !closed) {
+            producer = factory.get();
+        }
+        return producer;
+    }
+
+    private synchronized void discard(Duration patience) {
+        try {
+            if (producer != null) {
+                producer.close(patience);
+            }
+        } catch (InterruptException e) {
+            // Its thread ends all the same, and this one's flag is set again.
+        } finally {
+            producer = null;
+        }
+    }
+}
