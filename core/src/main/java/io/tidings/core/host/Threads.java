@@ -12,6 +12,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 
 /** The core's threads. They come from the host as work needs them, and end when they have been idle for a minute. */
 public final class Threads implements Executor {
@@ -51,6 +52,11 @@ public final class Threads implements Executor {
 
     /** Repeats a task until the result is cancelled. A run that is slow or throws delays only this task's next one. */
     public Future<?> every(Duration period, Runnable task) {
+        return every(period, () -> true, task);
+    }
+
+    /** @param needed asked on the timer's thread, so that a run with nothing to do wakes no other. It must not block. */
+    public Future<?> every(Duration period, BooleanSupplier needed, Runnable task) {
         AtomicBoolean running = new AtomicBoolean();
         Runnable once = () -> {
             try {
@@ -62,7 +68,7 @@ public final class Threads implements Executor {
             }
         };
         Runnable tick = () -> {
-            if (running.compareAndSet(false, true)) {
+            if (needed.getAsBoolean() && running.compareAndSet(false, true)) {
                 try {
                     pool.execute(once);
                 } catch (RejectedExecutionException e) {

@@ -39,7 +39,7 @@ final class Renewal {
             stop();
             Duration lock = renewal.lockDuration(source);
             lockNanos = lock.toNanos();
-            timer = threads.every(lock.dividedBy(6), this::renewDue);
+            timer = threads.every(lock.dividedBy(6), () -> holdings.held() > 0, this::renewDue);
         });
     }
 
