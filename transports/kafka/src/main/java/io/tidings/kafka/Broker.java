@@ -17,8 +17,8 @@ record Broker(
         Cluster cluster = new Cluster(clients.admin());
         try {
             cluster.ping(patience);
-            Publisher publisher =
-                    new Publisher(clients.producer(), new BulkProducer(clients::lingeringProducer), cluster, names);
+            BulkProducer bulk = new BulkProducer(() -> clients.lingeringProducer(cluster.addresses()));
+            Publisher publisher = new Publisher(clients.producer(), bulk, cluster, names);
             LogReader log = new LogReader(clients, cluster, patience);
             return new Broker(
                     settings, names, clients, cluster, publisher, log, new DeadLetters(names, cluster, publisher, log));

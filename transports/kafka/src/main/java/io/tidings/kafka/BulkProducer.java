@@ -1,5 +1,8 @@
 package io.tidings.kafka;
 
+import io.tidings.ConfigurationException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -13,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * make several. A flush waits for everything that its producer holds, so this one serves one sender at a time.
  */
 final class BulkProducer implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(BulkProducer.class.getName());
+
     private final Supplier<Producer<byte[], byte[]>> factory;
     private final AtomicBoolean lent = new AtomicBoolean();
 
@@ -50,9 +55,27 @@ final class BulkProducer implements AutoCloseable {
         discard(Publisher.CLOSING);
     }
 
-    private synchronized @Nullable Producer<byte[], byte[]> open() {
-        if (producer == null && !closed) {
-            producer = factory.get();
+    /** The factory may wait for the cluster, so it runs without the lock that closing needs. */
+    private @Nullable Producer<byte[], byte[]> open() {
+        synchronized (this) {
+            if (producer != null || closed) {
+                return producer;
+            }
+        }
+        try {
+            return keep(factory.get());
+        } catch (ConfigurationException e) {
+            // As when the application's timeouts leave no room for a linger.
+            LOG.log(Level.INFO, "Large batches go the slower way of other sends. {0}", e.getMessage());
+            close();
+            return null;
+        }
+    }
+
+    private synchronized @Nullable Producer<byte[], byte[]> keep(Producer<byte[], byte[]> made) {
+        producer = made;
+        if (closed) {
+            discard(Duration.ZERO);
         }
         return producer;
     }

@@ -45,39 +45,18 @@ final class Clients {
 
     /** With no linger, records share a request only while earlier ones are under way, so a lone send never waits. */
     Producer<byte[], byte[]> producer() {
-        return producer(0);
+        return producer(producerProperties(0));
     }
 
-    /** For a sender that flushes, and so never sits the linger out. */
-    Producer<byte[], byte[]> lingeringProducer() {
-        return producer(LINGER_MILLIS);
-    }
-
-    private Producer<byte[], byte[]> producer(int lingerMillis) {
-        return build(() -> new KafkaProducer<>(
-                properties(
-                        ProducerConfig.configNames(),
-                        Map.of(
-                                "acks",
-                                "all",
-                                "enable.idempotence",
-                                true,
-                                "linger.ms",
-                                lingerMillis,
-                                "batch.size",
-                                Math.min(128 * 1024, settings.maxRecordSize()),
-                                "max.request.size",
-                                settings.maxCopySize(),
-                                "buffer.memory",
-                                Math.max(32L * MIB, 2L * settings.maxCopySize()),
-                                "max.block.ms",
-                                waitMillis,
-                                "delivery.timeout.ms",
-                                waitMillis,
-                                "request.timeout.ms",
-                                Math.min(waitMillis / 2, 30_000))),
-                new ByteArraySerializer(),
-                new ByteArraySerializer()));
+    /**
+     * For a sender that flushes, and so never sits the linger out.
+     *
+     * @param brokers those that are up, which the configured ones may no longer be
+     */
+    Producer<byte[], byte[]> lingeringProducer(List<String> brokers) {
+        Map<String, Object> properties = producerProperties(LINGER_MILLIS);
+        properties.put("bootstrap.servers", brokers);
+        return producer(properties);
     }
 
     /** @param group null for a consumer that chooses its own partitions and commits nothing */
@@ -109,6 +88,34 @@ final class Clients {
             properties.put("partition.assignment.strategy", List.of(RangeAssignor.class));
         }
         return build(() -> new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    }
+
+    private Producer<byte[], byte[]> producer(Map<String, Object> properties) {
+        return build(() -> new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer()));
+    }
+
+    private Map<String, Object> producerProperties(int lingerMillis) {
+        return properties(
+                ProducerConfig.configNames(),
+                Map.of(
+                        "acks",
+                        "all",
+                        "enable.idempotence",
+                        true,
+                        "linger.ms",
+                        lingerMillis,
+                        "batch.size",
+                        Math.min(128 * 1024, settings.maxRecordSize()),
+                        "max.request.size",
+                        settings.maxCopySize(),
+                        "buffer.memory",
+                        Math.max(32L * MIB, 2L * settings.maxCopySize()),
+                        "max.block.ms",
+                        waitMillis,
+                        "delivery.timeout.ms",
+                        waitMillis,
+                        "request.timeout.ms",
+                        Math.min(waitMillis / 2, 30_000)));
     }
 
     private Map<String, Object> properties(Set<String> names, Map<String, Object> defaults) {

@@ -62,6 +62,13 @@ final class Cluster implements AutoCloseable {
                 admin.describeCluster(brief).clusterId());
     }
 
+    /** The {@code host:port} of each broker that is up. */
+    List<String> addresses() {
+        return Failures.await("list its brokers", admin.describeCluster().nodes()).stream()
+                .map(node -> node.host() + ":" + node.port())
+                .toList();
+    }
+
     /** Counts the brokers, also those that are down for now where the cluster tells of them. */
     int brokers() {
         String action = "list its brokers";

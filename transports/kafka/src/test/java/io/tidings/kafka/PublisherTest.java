@@ -96,6 +96,7 @@ class PublisherTest {
 
         assertThat(prompt.records).hasValue(BATCH);
         assertThat(lingering).extracting(MockProducer::closed).containsExactly(true, false);
+        assertThat(lingering.getLast().flushed).isEqualTo(BATCH);
     }
 
     @Test
@@ -107,6 +108,18 @@ class PublisherTest {
 
         assertThat(prompt.records).hasValue(batch.size());
         assertThat(lingering).isEmpty();
+    }
+
+    @Test
+    void aBatchIsSentAlsoWhenTheTimeoutsLeaveNoRoomForALinger() throws Exception {
+        try (Site site = new Site(Kafka.shared())) {
+            Node node = site.nodeWithQueue(
+                    "kafka.client.request.timeout.ms=30000", "kafka.client.delivery.timeout.ms=30000");
+
+            node.enqueue(Node.numbered(BATCH));
+
+            assertThat(Node.ids(Node.take(node.open(), BATCH))).hasSize(BATCH).doesNotHaveDuplicates();
+        }
     }
 
     private static List<OutgoingMessage> batch(int bytes) {
@@ -123,10 +136,12 @@ class PublisherTest {
 
     private final class HalfAnswering extends MockProducer<byte[], byte[]> {
         final AtomicInteger records = new AtomicInteger();
+        volatile int flushed;
         private volatile boolean stuck;
 
         @Override
         public synchronized void flush() {
+            flushed = records.get();
             if (stuck) {
                 Failures.join(leaderless);
             }
