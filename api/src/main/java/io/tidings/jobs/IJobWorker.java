@@ -11,7 +11,8 @@ public interface IJobWorker {
     List<JobWorkerStatus> status();
 
     /**
-     * Stops this node taking jobs of a type. Running ones finish.
+     * Stops this node taking jobs of a type. Running ones finish. If none runs, this waits up to five seconds for the
+     * node to stop looking for them.
      *
      * @throws IllegalArgumentException if this node does not run that type
      */

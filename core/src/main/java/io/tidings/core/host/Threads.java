@@ -55,7 +55,7 @@ public final class Threads implements Executor {
         return every(period, () -> true, task);
     }
 
-    /** @param needed asked on the timer's thread, so that a run with nothing to do wakes no other. It must not block. */
+    /** Skips the runs that are not needed. The timer's thread asks, so they wake no other, and the test must not block. */
     public Future<?> every(Duration period, BooleanSupplier needed, Runnable task) {
         AtomicBoolean running = new AtomicBoolean();
         Runnable once = () -> {

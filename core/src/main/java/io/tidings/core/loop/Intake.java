@@ -20,7 +20,6 @@ abstract sealed class Intake permits PullIntake, PushIntake {
 
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean retired;
-    private volatile boolean gone;
 
     /** Returns what has arrived, waiting if nothing has. */
     abstract List<Delivery> take(Demand demand, Duration wait);
@@ -45,11 +44,6 @@ abstract sealed class Intake permits PullIntake, PushIntake {
 
     final boolean isRetired() {
         return retired;
-    }
-
-    /** Whether closing has finished. */
-    final boolean isGone() {
-        return gone;
     }
 
     final void hold(int count) {
@@ -79,7 +73,6 @@ abstract sealed class Intake permits PullIntake, PushIntake {
             } catch (RuntimeException e) {
                 LOG.log(Level.DEBUG, "A receiver did not close cleanly. Its broker frees what it held.", e);
             }
-            gone = true;
         }
     }
 }

@@ -41,6 +41,9 @@ public final class ReceiveLoop {
     private volatile boolean stopping;
     private volatile boolean fetching;
 
+    /** Set before the loop looks whether it is paused, and until its intake is let go, so that a pause misses none. */
+    private volatile boolean consuming;
+
     /**
      * @param executor where the processor runs
      * @param observer who hears of settlements
@@ -78,11 +81,13 @@ public final class ReceiveLoop {
      */
     public void setPaused(boolean pause) {
         paused = pause;
-        Intake retired = pause ? retireIntake() : null;
-        holdings.changed.raise();
-        if (retired != null) {
-            holdings.changed.await(() -> retired.isGone() || !fetching || holdings.held() > 0, Deadline.after(CLOSING));
+        if (pause) {
+            retireIntake();
         }
+        holdings.changed.raise();
+        holdings.changed.await(
+                () -> !paused || !fetching || holdings.held() > 0 || (intake == null && !consuming),
+                Deadline.after(CLOSING));
     }
 
     /** Stops fetching. {@link #awaitStop} does the rest. */
@@ -142,7 +147,9 @@ public final class ReceiveLoop {
         try {
             int failures = 0;
             while (!stopping && !Thread.currentThread().isInterrupted()) {
+                consuming = true;
                 if (intake == null && (paused || !connection.connector().isConnected())) {
+                    stopConsuming();
                     holdings.changed.await(() -> stopping, Deadline.after(CONNECTION_CHECK));
                     continue;
                 }
@@ -151,6 +158,7 @@ public final class ReceiveLoop {
                 try {
                     consume();
                 } catch (RuntimeException | Error e) {
+                    stopConsuming();
                     failures = healthy.hasPassed() ? 1 : failures + 1;
                     fail(e, connection.connector().backoff().after(failures));
                 }
@@ -183,8 +191,12 @@ public final class ReceiveLoop {
             intake = null;
             workers.releaseWaiting(lease -> true);
             current.letGo(1);
-            holdings.changed.raise();
         }
+    }
+
+    private void stopConsuming() {
+        consuming = false;
+        holdings.changed.raise();
     }
 
     private Intake openIntake() {
@@ -228,12 +240,11 @@ public final class ReceiveLoop {
         }
     }
 
-    private @Nullable Intake retireIntake() {
+    private void retireIntake() {
         Intake current = intake;
         if (current != null) {
             current.retire();
         }
-        return current;
     }
 
     private @Nullable String stuck() {
