@@ -29,7 +29,7 @@ final class MessageReceiver extends BufferedReceiver {
     private static final long MAX_BUFFERED_BYTES = 64L << 20;
 
     private static final Duration CLOSING = Duration.ofSeconds(2);
-    private static final Duration USING_UP = Duration.ofSeconds(5);
+    private static final Duration USING_UP = Duration.ofSeconds(3);
     /** The SDK's public abandon counts as a delivery. It keeps the outcome that does not for its blocking client. */
     private static final Optional<Method> RELEASE = findRelease();
 
@@ -107,19 +107,20 @@ final class MessageReceiver extends BufferedReceiver {
             if (before > 0) {
                 // A distant namespace or a busy machine takes longer to hand over what was sent before this answer.
                 Duration pace = connection.call(source, this::roundTrip).orElseThrow();
-                awaitReleased(() -> credit() < before, ROUND_TRIP.plus(pace));
+                long patience = Math.min(pace.toNanos(), Math.max(0, deadline - System.nanoTime()));
+                awaitReleased(() -> credit() < before, ROUND_TRIP.plusNanos(patience));
             }
             arriving = credit() < before;
         }
     }
 
-    /** Has the broker answer a request on the link's connection, and says how long that took. */
+    /** Has the broker answer a request on the link's connection, and says how long that took, up to a limit. */
     private Mono<Duration> roundTrip() {
         return connection
                 .peek(entity, Long.MAX_VALUE, 1)
-                .timeout(CLOSING)
                 .timed()
-                .map(Timed::elapsedSinceSubscription);
+                .map(Timed::elapsedSinceSubscription)
+                .timeout(CLOSING, Mono.just(CLOSING));
     }
 
     private synchronized int credit() {
