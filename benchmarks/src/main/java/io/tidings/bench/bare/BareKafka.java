@@ -17,19 +17,21 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** kafka-clients: handles each poll in place, and commits after it. */
+/** kafka-clients: flushes each batch, handles each poll in place, and commits after it. */
 public class BareKafka implements IContender {
+    /** Tidings' own, which is eight times Kafka's. */
+    public static final int BATCH_BYTES = 128 * 1024;
+
     private final Service service;
     private final String topic;
-    private final KafkaProducer<byte[], byte[]> producer;
+    private final KafkaProducer<byte[], byte[]> prompt;
+    private final KafkaProducer<byte[], byte[]> lingering;
 
     public BareKafka(Service service) throws Exception {
         this.service = service;
         this.topic = createTopic(service);
-        this.producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", service.broker(), "acks", "all", "linger.ms", 0),
-                new ByteArraySerializer(),
-                new ByteArraySerializer());
+        this.prompt = producer(0);
+        this.lingering = producer(20);
     }
 
     /** Makes a topic for this JVM, with as many partitions as Tidings gives one. */
@@ -43,14 +45,16 @@ public class BareKafka implements IContender {
 
     @Override
     public void send(Order order) throws Exception {
-        sendBatch(List.of(order));
+        prompt.send(toRecord(topic, order)).get();
     }
 
     @Override
     public void sendBatch(List<Order> orders) throws Exception {
-        for (Future<RecordMetadata> sent : orders.stream()
-                .map(order -> producer.send(toRecord(topic, order)))
-                .toList()) {
+        List<Future<RecordMetadata>> pending = orders.stream()
+                .map(order -> lingering.send(toRecord(topic, order)))
+                .toList();
+        lingering.flush();
+        for (Future<RecordMetadata> sent : pending) {
             sent.get();
         }
     }
@@ -84,10 +88,26 @@ public class BareKafka implements IContender {
 
     @Override
     public void close() {
-        producer.close();
+        prompt.close();
+        lingering.close();
     }
 
     ProducerRecord<byte[], byte[]> toRecord(String topic, Order order) {
         return new ProducerRecord<>(topic, order.toJson());
+    }
+
+    private KafkaProducer<byte[], byte[]> producer(int lingerMillis) {
+        return new KafkaProducer<>(
+                Map.of(
+                        "bootstrap.servers",
+                        service.broker(),
+                        "acks",
+                        "all",
+                        "linger.ms",
+                        lingerMillis,
+                        "batch.size",
+                        BATCH_BYTES),
+                new ByteArraySerializer(),
+                new ByteArraySerializer());
     }
 }

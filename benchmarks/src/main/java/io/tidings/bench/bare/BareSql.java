@@ -31,7 +31,11 @@ public class BareSql implements IContender {
 
     @Override
     public void send(Order order) throws SQLException {
-        sendBatch(List.of(order));
+        try (Connection connection = pool.getConnection();
+                PreparedStatement insert = connection.prepareStatement("insert into bare (body) values (?)")) {
+            insert.setBytes(1, order.toJson());
+            insert.executeUpdate();
+        }
     }
 
     @Override

@@ -19,6 +19,7 @@ public final class SmallRyeKafka extends SmallRye {
                         Map.of(
                                 "value.serializer", "org.apache.kafka.common.serialization.ByteArraySerializer",
                                 "acks", "all",
+                                "batch.size", Integer.toString(BareKafka.BATCH_BYTES),
                                 "linger.ms", "0")),
                 channel(
                         service,
