@@ -22,6 +22,10 @@ final class Acknowledgements {
 
     private final List<Long> finished = new ArrayList<>();
     private long lastTag;
+    private int prefetch;
+    /** The last tag before the latest consumer began. */
+    private long consumerStart;
+
     private int worthAFrame;
     /** False once a tag was recorded out of turn: a frame could then cover a delivery that is not known here yet. */
     private boolean inTurn = true;
@@ -34,6 +38,8 @@ final class Acknowledgements {
 
     /** Each frame is a write to a quorum queue's log, so a fast consumer gathers a quarter of its prefetch for one. */
     synchronized void prefetching(int prefetch) {
+        this.prefetch = prefetch;
+        consumerStart = lastTag;
         worthAFrame = prefetch < BUSY_PREFETCH ? 0 : prefetch / 4;
     }
 
@@ -41,6 +47,11 @@ final class Acknowledgements {
         inTurn &= tag == lastTag + 1;
         lastTag = tag;
         open.put(tag, false);
+    }
+
+    /** Whether the latest consumer holds its whole prefetch, so that the broker has nothing more on the way to it. */
+    synchronized boolean isPrefetchUsedUp() {
+        return open.keySet().stream().filter(tag -> tag > consumerStart).count() >= prefetch;
     }
 
     /** Forgets a delivery that goes back to its queue. */

@@ -44,7 +44,8 @@ final class CompetingIntake extends Intake {
             return;
         }
         cancel();
-        if (window < before) {
+        // Without copies, the same messages would go back each time, and be counted each time.
+        if (window < before && broker.publisher().isReady()) {
             abandon(outlet.withdraw());
         }
         if (window > 0) {
@@ -126,7 +127,7 @@ final class CompetingIntake extends Intake {
 
     private void cancel() {
         if (consumer != null) {
-            channel.cancel(consumer);
+            channel.cancelWhenStill(consumer);
             consumer = null;
         }
     }
@@ -153,7 +154,7 @@ final class CompetingIntake extends Intake {
         synchronized (shed) {
             shed.add(tag);
             if (shed.size() == 1) {
-                var _ = broker.threads().after(SHED_FOR, this::giveBackShed);
+                broker.threads().runAfter(SHED_FOR, this::giveBackShed);
             }
         }
     }

@@ -14,6 +14,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
@@ -25,6 +26,8 @@ final class ConsumerChannel implements AutoCloseable {
 
     private static final Logger LOG = System.getLogger(ConsumerChannel.class.getName());
     private static final Duration LONGEST_ACK_WAIT = Duration.ofMillis(10);
+    private static final Duration LONGEST_STILLING = Duration.ofSeconds(2);
+    private static final Duration STILLING_STEP = Duration.ofMillis(1);
     /** With more unanswered commands than about this, a quorum queue's channel starts to keep them back. */
     private static final int FEW_SETTLEMENTS = 16;
 
@@ -77,9 +80,10 @@ final class ConsumerChannel implements AutoCloseable {
         };
         // A delivery that was already on its way may arrive after its consumer was cancelled.
         channel.setDefaultConsumer(consumer);
-        acknowledgements.prefetching(prefetch);
+        int allowed = Math.min(prefetch, MAX_PREFETCH);
+        acknowledgements.prefetching(allowed);
         try {
-            channel.basicQos(Math.min(prefetch, MAX_PREFETCH));
+            channel.basicQos(allowed);
             return channel.basicConsume(queue, false, consumer);
         } catch (IOException | ShutdownSignalException e) {
             throw failure(e);
@@ -92,6 +96,26 @@ final class ConsumerChannel implements AutoCloseable {
             channel.basicCancel(consumerTag);
         } catch (IOException | ShutdownSignalException e) {
             throw failure(e);
+        }
+    }
+
+    /**
+     * Cancels the latest consumer once nothing is on its way to it. A quorum queue takes such messages back and counts
+     * that, as it would a crash. Acknowledgements wait meanwhile, since each would make room for another message.
+     */
+    void cancelWhenStill(String consumerTag) {
+        long deadline = System.nanoTime() + LONGEST_STILLING.toNanos();
+        synchronized (wire) {
+            try {
+                while (!acknowledgements.isPrefetchUsedUp()
+                        && deadline - System.nanoTime() > 0
+                        && channel.messageCount(queue) > 0) {
+                    LockSupport.parkNanos(STILLING_STEP.toNanos());
+                }
+            } catch (IOException | ShutdownSignalException e) {
+                throw failure(e);
+            }
+            cancel(consumerTag);
         }
     }
 
@@ -165,7 +189,7 @@ final class ConsumerChannel implements AutoCloseable {
                 onFailure.accept(failure(e));
             }
             if (frames.waiting() && !flushScheduled) {
-                var _ = threads.after(LONGEST_ACK_WAIT, () -> write(List.of(), false));
+                threads.runAfter(LONGEST_ACK_WAIT, () -> write(List.of(), false));
             }
             flushScheduled = mayWait && (flushScheduled || frames.waiting());
             return settled;

@@ -42,6 +42,11 @@ final class Threads implements AutoCloseable {
         workers.execute(task);
     }
 
+    /** Runs a task that may block, after a delay. */
+    void runAfter(Duration delay, Runnable task) {
+        var _ = after(delay, () -> run(task));
+    }
+
     /** Runs a brief task once. */
     Future<?> after(Duration delay, Runnable task) {
         return timer.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);

@@ -7,15 +7,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidings.Address;
 import io.tidings.DeadLetterQuery;
+import io.tidings.DestinationDeclaration;
 import io.tidings.MessageHeaders;
 import io.tidings.core.Messaging;
 import io.tidings.rabbitmq.Clients.Order;
+import io.tidings.spi.Delivery;
+import io.tidings.spi.IDeliverySink;
+import io.tidings.spi.IMessageFeed;
 import io.tidings.testing.services.ChildProcess;
 import io.tidings.testing.services.Programs;
 import io.tidings.testing.services.RabbitMq;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +37,20 @@ class CrashTest {
 
     @RegisterExtension
     final Clients clients = new Clients();
+
+    private static final class Arrivals implements IDeliverySink {
+        final BlockingQueue<Delivery> queue = new LinkedBlockingQueue<>();
+
+        @Override
+        public void accept(Delivery delivery) {
+            queue.add(delivery);
+        }
+
+        @Override
+        public void fail(RuntimeException cause) {
+            // The test then runs out of time.
+        }
+    }
 
     /** A JVM that the first message halts while the others, fetched beside it, are running. */
     static final class Victim {
@@ -44,6 +68,33 @@ class CrashTest {
             });
             new CountDownLatch(1).await();
         }
+    }
+
+    @Test
+    void changingTheWindowOfABusyFeedPassesForNoCrash() throws InterruptedException {
+        Address.Queue queue = newQueue();
+        DestinationDeclaration source = DestinationDeclaration.of(queue);
+        RabbitMqTransport transport = clients.transport(RabbitMq.shared().uri());
+        transport.ensure(List.of(source));
+        int count = 5_000;
+        transport.send(
+                queue,
+                IntStream.range(0, count)
+                        .mapToObj(i -> Clients.message("m" + i))
+                        .toList());
+        Arrivals arrivals = new Arrivals();
+        IMessageFeed feed = clients.keep(transport.openFeed(source, 50, arrivals));
+        List<Integer> counts = new ArrayList<>();
+
+        for (int window = 51; counts.size() < count; window++) {
+            List<Delivery> batch = new ArrayList<>(List.of(arrivals.queue.take()));
+            arrivals.queue.drainTo(batch);
+            batch.forEach(delivery -> counts.add(delivery.count()));
+            transport.complete(batch);
+            feed.resize(window);
+        }
+
+        assertThat(Set.copyOf(counts)).containsOnly(1);
     }
 
     @ParameterizedTest
