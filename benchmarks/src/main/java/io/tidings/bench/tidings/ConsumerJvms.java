@@ -48,15 +48,18 @@ final class ConsumerJvms implements AutoCloseable {
         this.kafkaPrefix = kafkaPrefix;
     }
 
-    void measure(Meter meter) throws Exception {
+    void measure(Meter meter) throws IOException {
         for (int jvms : List.of(1, 2, 4)) {
-            meter.measure("jvms-" + jvms + "-handler-0ms", Parcel.SMALL, 0, load -> drain(jvms, load));
-            String slow = "jvms-" + jvms + "-handler-20ms";
-            if (meter.wants(slow)) {
-                // About eight seconds' worth, as a Kafka group takes one or two to share out its partitions.
-                Load load = new Load(jvms * 6_000 * meter.seconds(), Parcel.SMALL, 20);
-                meter.report(Figure.alone(slow, drain(jvms, load)));
-            }
+            // The loads are fixed and large, as a Kafka group takes a second or two to share out its partitions.
+            measure(meter, jvms, new Load(200_000 * meter.seconds(), Parcel.SMALL, 0));
+            measure(meter, jvms, new Load(jvms * 6_000 * meter.seconds(), Parcel.SMALL, 20));
+        }
+    }
+
+    private void measure(Meter meter, int jvms, Load load) throws IOException {
+        String label = "jvms-" + jvms + "-handler-" + load.workMillis() + "ms";
+        if (meter.wants(label)) {
+            meter.report(Figure.alone(label, drain(jvms, load)));
         }
     }
 
