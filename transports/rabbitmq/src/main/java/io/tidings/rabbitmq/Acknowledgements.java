@@ -26,7 +26,6 @@ final class Acknowledgements {
     /** The last tag before the latest consumer began. */
     private long consumerStart;
 
-    private int worthAFrame;
     /** False once a tag was recorded out of turn: a frame could then cover a delivery that is not known here yet. */
     private boolean inTurn = true;
 
@@ -36,11 +35,10 @@ final class Acknowledgements {
      */
     record Frames(long upTo, List<Long> singles, boolean waiting) {}
 
-    /** Each frame is a write to a quorum queue's log, so a fast consumer gathers a quarter of its prefetch for one. */
+    /** Notes that a consumer begins. */
     synchronized void prefetching(int prefetch) {
         this.prefetch = prefetch;
         consumerStart = lastTag;
-        worthAFrame = prefetch < BUSY_PREFETCH ? 0 : prefetch / 4;
     }
 
     synchronized void arrived(long tag) {
@@ -65,12 +63,14 @@ final class Acknowledgements {
                 finished.add(tag);
             }
         }
-        if (mayWait && finished.size() < worthAFrame) {
+        // Each frame is a write to a quorum queue's log, so a fast consumer gathers a quarter of its prefetch for one.
+        boolean busy = prefetch >= BUSY_PREFETCH;
+        if (mayWait && busy && finished.size() < prefetch / 4) {
             return new Frames(0, List.of(), true);
         }
         long upTo = removeFinishedPrefix();
         finished.removeIf(tag -> tag <= upTo);
-        if (mayWait && inTurn && finished.size() >= (worthAFrame > 0 ? 1 : WORTH_WAITING)) {
+        if (mayWait && inTurn && finished.size() >= (busy ? 1 : WORTH_WAITING)) {
             return new Frames(upTo, List.of(), true);
         }
         List<Long> singles = List.copyOf(finished);

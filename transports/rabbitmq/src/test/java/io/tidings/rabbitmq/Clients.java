@@ -14,6 +14,7 @@ import io.tidings.conformance.PlainHost;
 import io.tidings.core.Messaging;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
+import io.tidings.spi.IDeliverySink;
 import io.tidings.spi.IMessageReceiver;
 import io.tidings.spi.OutgoingMessage;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.UUID;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -86,6 +88,20 @@ final class Clients implements AfterEachCallback {
 
     static OutgoingMessage keyed(String key, String id) {
         return OutgoingMessage.of(message(id).envelope().with(MessageHeaders.PARTITION_KEY, key));
+    }
+
+    static IDeliverySink into(Queue<Delivery> arrived) {
+        return new IDeliverySink() {
+            @Override
+            public void accept(Delivery delivery) {
+                arrived.add(delivery);
+            }
+
+            @Override
+            public void fail(RuntimeException cause) {
+                throw new AssertionError(cause);
+            }
+        };
     }
 
     static List<Delivery> take(IMessageReceiver receiver, int count) {

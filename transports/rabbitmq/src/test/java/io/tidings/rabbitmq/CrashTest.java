@@ -12,7 +12,6 @@ import io.tidings.MessageHeaders;
 import io.tidings.core.Messaging;
 import io.tidings.rabbitmq.Clients.Order;
 import io.tidings.spi.Delivery;
-import io.tidings.spi.IDeliverySink;
 import io.tidings.spi.IMessageFeed;
 import io.tidings.testing.services.ChildProcess;
 import io.tidings.testing.services.Programs;
@@ -37,20 +36,6 @@ class CrashTest {
 
     @RegisterExtension
     final Clients clients = new Clients();
-
-    private static final class Arrivals implements IDeliverySink {
-        final BlockingQueue<Delivery> queue = new LinkedBlockingQueue<>();
-
-        @Override
-        public void accept(Delivery delivery) {
-            queue.add(delivery);
-        }
-
-        @Override
-        public void fail(RuntimeException cause) {
-            // The test then runs out of time.
-        }
-    }
 
     /** A JVM that the first message halts while the others, fetched beside it, are running. */
     static final class Victim {
@@ -82,13 +67,13 @@ class CrashTest {
                 IntStream.range(0, count)
                         .mapToObj(i -> Clients.message("m" + i))
                         .toList());
-        Arrivals arrivals = new Arrivals();
-        IMessageFeed feed = clients.keep(transport.openFeed(source, 50, arrivals));
+        BlockingQueue<Delivery> arrived = new LinkedBlockingQueue<>();
+        IMessageFeed feed = clients.keep(transport.openFeed(source, 50, Clients.into(arrived)));
         List<Integer> counts = new ArrayList<>();
 
         for (int window = 51; counts.size() < count; window++) {
-            List<Delivery> batch = new ArrayList<>(List.of(arrivals.queue.take()));
-            arrivals.queue.drainTo(batch);
+            List<Delivery> batch = new ArrayList<>(List.of(arrived.take()));
+            arrived.drainTo(batch);
             batch.forEach(delivery -> counts.add(delivery.count()));
             transport.complete(batch);
             feed.resize(window);

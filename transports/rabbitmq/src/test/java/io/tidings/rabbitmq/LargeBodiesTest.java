@@ -7,7 +7,6 @@ import io.tidings.DestinationDeclaration;
 import io.tidings.MessageHeaders;
 import io.tidings.spi.Delivery;
 import io.tidings.spi.Envelope;
-import io.tidings.spi.IDeliverySink;
 import io.tidings.spi.IMessageFeed;
 import io.tidings.spi.OutgoingMessage;
 import io.tidings.testing.services.RabbitMq;
@@ -37,17 +36,7 @@ class LargeBodiesTest {
             transport.send(queue.address(), List.of(OutgoingMessage.of(large)));
         }
         BlockingQueue<Delivery> arrived = new LinkedBlockingQueue<>();
-        IMessageFeed feed = clients.keep(transport.openFeed(queue, 4_096, new IDeliverySink() {
-            @Override
-            public void accept(Delivery delivery) {
-                arrived.add(delivery);
-            }
-
-            @Override
-            public void fail(RuntimeException cause) {
-                throw new AssertionError(cause);
-            }
-        }));
+        IMessageFeed feed = clients.keep(transport.openFeed(queue, 4_096, Clients.into(arrived)));
         await().until(() -> arrived.size() >= 32
                 && transport.inspect(Set.of(queue.source())).get(0).backlog() == 0);
 
